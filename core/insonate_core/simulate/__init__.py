@@ -1,0 +1,1 @@
+"""Seeded scans with exact truth: cords, spectra and whole scanner screens."""
