@@ -97,6 +97,10 @@ def turn_deg(start: float, end: float) -> float:
     return (end - start + 90) % 180 - 90
 
 
+def insonation_deg(beam: Beam | None, point: Point, vessel_deg: float | None) -> float | None:
+    return None if beam is None or vessel_deg is None else abs(turn_deg(beam.angle_at(point), vessel_deg))
+
+
 def unit(angle_deg: float) -> Array:
     return np.array([math.cos(math.radians(angle_deg)), math.sin(math.radians(angle_deg))])
 

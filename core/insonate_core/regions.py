@@ -16,6 +16,12 @@ class Region:
     """The row and column near its centroid that lie well inside it, even if it is bent."""
 
 
+def runs(mask: Array) -> list[slice]:
+    """The stretches in which a row of truth values holds."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return [slice(start, stop) for start, stop in zip(edges[::2], edges[1::2], strict=True)]
+
+
 def regions(mask: Array, least_cells: int) -> list[Region]:
     solid = mask.astype(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(solid, connectivity=4)

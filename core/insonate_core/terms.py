@@ -1,4 +1,4 @@
-"""The words that findings and simulated truth share."""
+"""The words that findings, labels and simulated truth share."""
 
 from enum import IntEnum, StrEnum, auto
 
@@ -11,6 +11,8 @@ class Under(IntEnum):
     FREE_VEIN = 2
     OTHER_FLOW = 3
     UNLABELLED = 4
+    NOT_ARTERY = 5
+    """Rejected by a user: any class but `FREE_ARTERY`."""
 
 
 class Side(StrEnum):
@@ -35,3 +37,44 @@ class Clarity(StrEnum):
     GOOD = auto()
     MODERATE = auto()
     POOR = auto()
+
+
+class Plane(StrEnum):
+    TRANSTHALAMIC = auto()
+    TRANSVENTRICULAR = auto()
+    TRANSCEREBELLAR = auto()
+
+
+class Quality(IntEnum):
+    """A brain frame's label."""
+
+    UNSURE = -1
+    UNQUALIFIED = 0
+    QUALIFIED = 1
+
+
+class Exam(StrEnum):
+    DOPPLER = auto()
+    BRAIN = auto()
+
+
+class Vessel(StrEnum):
+    UMBILICAL = auto()
+    UTERINE = auto()
+    CEREBRAL = auto()
+    DUCTUS = auto()
+    OTHER = auto()
+
+
+class Criterion(StrEnum):
+    SITE = auto()
+    ANGLE = auto()
+    CLARITY = auto()
+    SWEEP = auto()
+    RANGE = auto()
+
+
+class Outcome(StrEnum):
+    PASS = auto()
+    FAIL = auto()
+    UNKNOWN = auto()

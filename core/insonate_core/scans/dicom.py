@@ -9,7 +9,9 @@ import cv2
 import numpy as np
 import pydicom
 from pydicom import Dataset, uid
-from pydicom.pixels import apply_color_lut, as_pixel_options, get_decoder
+from pydicom.pixels.decoders.base import get_decoder
+from pydicom.pixels.processing import apply_color_lut
+from pydicom.pixels.utils import as_pixel_options
 
 from insonate_core.errors import UnreadableScan
 from insonate_core.geometry import Array, Box, Image
@@ -48,6 +50,7 @@ class Dicom(Scan):
             spectra = [region for region in regions if region.get("RegionSpatialFormat") == _SPECTRUM]
             self.strip_region = _strip_region(spectra[0]) if spectra else None
             self.m_mode = not spectra and any(region.get("RegionSpatialFormat") == _M_MODE for region in regions)
+            self.patient_id = str(tags.get("PatientID") or "") or None
             stack.pop_all()
 
     def _decode(self, index: int) -> Image:

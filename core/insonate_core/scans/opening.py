@@ -24,7 +24,7 @@ _SIGNATURES: dict[bytes, tuple[str, Callable[[Path], Scan]]] = {
     rb".{4}(ftyp(?!hei|mif1|avif)|moov|mdat|wide|free)": ("video", partial(Video, container_format="mov")),
     rb"[\x02\x08]\0[\0-\x18]\0([A-Z]{2}|.\0\0\0)": ("DICOM file", Dicom),  # with no preamble
 }
-_SUFFIXES = {".dcm", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".mp4", ".avi", ".mov"}
+SUFFIXES = {".dcm", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".mp4", ".avi", ".mov"}
 
 
 def _recognise(path: Path) -> tuple[str, Callable[[Path], Scan]]:
@@ -53,7 +53,7 @@ def _may_be_scan(path: Path) -> bool:
     if path.name.startswith(".") or path.name.upper() == "DICOMDIR":
         return False
     try:
-        return path.suffix.lower() in _SUFFIXES or bool(_recognise(path))
+        return path.suffix.lower() in SUFFIXES or bool(_recognise(path))
     except UnreadableScan:
         return False
 

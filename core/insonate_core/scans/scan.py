@@ -36,6 +36,7 @@ class Scan(ABC):
     """When each frame is shown, from the first."""
     strip_region: StripRegion | None = None
     m_mode: bool = False
+    patient_id: str | None = None
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -240,7 +240,7 @@ _BUILDERS: dict[Subject, Callable[[Rng, float, float], Anatomy]] = {
     Subject.NO_FLOW: lambda rng, width, pulse: Anatomy(),
 }
 
-SUBJECT_SHARES = dict(zip(Subject, (54, 4, 3, 10, 11, 3, 4.5, 4, 3.5, 2.5, 0.5), strict=True))
+SUBJECT_SHARES = dict(zip(Subject, (60, 3.5, 2.5, 8, 10, 2.5, 4, 3.5, 3, 2.5, 0.5), strict=True))
 
 
 def random_anatomy(rng: Rng, subject: Subject, width_mm: float, pulse: float) -> Anatomy:

@@ -37,7 +37,7 @@ def random_colour_settings(rng: Rng) -> ColourSettings:
     solid = chance(rng, 0.25)
     return ColourSettings(
         flow_map=random_flow_map(rng),
-        nyquist_cm_s=log_uniform(rng, 14, 42),
+        nyquist_cm_s=log_uniform(rng, 16, 44),
         wall_filter=rng.uniform(0.04, 0.2),
         bloom_mm=rng.uniform(0.4, 1.15),
         threshold=log_uniform(rng, 0.08, 0.35),

@@ -59,6 +59,12 @@ class FlowMap:
     power: bool
 
 
+UNFAMILIAR_FLOW_MAP = FlowMap(
+    np.concatenate([lookup(((0, 90, 40), (60, 230, 90)), 128)[::-1], lookup(((110, 0, 120), (250, 90, 250)), 128)]),
+    power=False,
+)
+
+
 def random_flow_map(rng: Rng) -> FlowMap:
     def varied(stops: tuple[Ink, ...], levels: int) -> Array:
         return lookup(np.array(stops) + rng.normal(0, 9, (len(stops), 3)), levels)

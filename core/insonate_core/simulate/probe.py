@@ -76,11 +76,12 @@ def random_sector(rng: Rng, area: Box) -> Field:
 
 def random_colour_box(rng: Rng, sector: Field) -> Field:
     width, depth = sector.right - sector.left, sector.far - sector.near
-    share = rng.uniform(0.85, 1.25) if chance(rng, 0.08) else log_uniform(rng, 0.22, 0.8)
-    across = min(1, share * rng.uniform(0.8, 1.4)) * width
-    down = min(0.97, min(share, 0.8) * rng.uniform(0.7, 1.3)) * depth
+    share = rng.uniform(0.85, 1.25) if chance(rng, 0.08) else log_uniform(rng, 0.27, 0.8)
+    down = min(0.97, min(share, 0.8) * rng.uniform(0.8, 1.25)) * depth
+    near = sector.near + (depth - down) * rng.beta(2.5, 2.5)
+    px_per_line = near + down / 2 if isinstance(sector.beam, FanBeam) else 1
+    across = width if share > 0.85 else min(width, down * log_uniform(rng, 0.75, 1.8) / px_per_line)
     left = sector.left + (width - across) * rng.beta(2.5, 2.5)
-    near = sector.near + (depth - down) * rng.beta(2, 2.5)
     beam = sector.beam
     if isinstance(beam, ParallelBeam) and chance(rng, 0.5):
         steer = math.radians(rng.uniform(8, 25)) * pick(rng, -1, 1)

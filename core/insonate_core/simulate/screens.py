@@ -65,6 +65,7 @@ def simulate_screen(
     spectrum: SpectrumSettings | None = None,
     backgrounds: Backgrounds = (),
     moment: Moment | None = None,
+    unfamiliar: bool = False,
 ) -> Screen:
     """A screen and its truth. Whatever is None, and the scanner's style, is drawn from the seed."""
     rng, view_rng, strip_rng, chrome_rng = np.random.default_rng(seed).spawn(4)
@@ -83,7 +84,16 @@ def simulate_screen(
         sector = random_sector(view_rng, area)
         colour, colour_box = mode in (Mode.DUPLEX, Mode.COLOUR), random_colour_box(view_rng, sector)
         view = draw_view(
-            view_rng, image, area, sector, colour_box, subject, colour=colour, backgrounds=backgrounds, moment=moment
+            view_rng,
+            image,
+            area,
+            sector,
+            colour_box,
+            subject,
+            colour=colour,
+            backgrounds=backgrounds,
+            moment=moment,
+            unfamiliar=unfamiliar,
         )
         if moment is None and chance(rng, {Mode.COLOUR: 0.35, Mode.B_MODE: 0}.get(mode, 0.97)):
             view = draw_cursor(view_rng, image, view, width / 1000, gated=mode is not Mode.M_MODE)

@@ -59,8 +59,10 @@ def _pocket(rng: Rng, anatomy: Anatomy, plane: Slice, cord_distance: Array) -> t
     x, y = plane.millimetres()
     mm = plane.cells_per_mm
     away = np.minimum(cv2.distanceTransform((cord_distance > 1).astype(np.uint8), cv2.DIST_L2, 3) / mm, 200)
-    room, parts = log_uniform(rng, 3, 45), []
+    # Late in pregnancy the cord is often packed between limbs and placenta, with only slivers of fluid round it.
+    room, parts = log_uniform(rng, 0.5, 4) if chance(rng, 0.35) else log_uniform(rng, 4, 45), []
     depth = room * (1 + 0.4 * texture(rng, plane.grid.shape, mm * 35)) + 1 - blurred(away, min(6, mm * 2))
+    depth += texture(rng, plane.grid.shape, mm * 16) * rng.uniform(0, 3.5)
     for _ in range(7):
         row, column = rng.integers(plane.grid.rows), rng.integers(plane.grid.columns)
         radius = min(float(away[row, column]) - rng.uniform(0, 3), log_uniform(rng, 8, 90))
@@ -69,7 +71,7 @@ def _pocket(rng: Rng, anatomy: Anatomy, plane: Slice, cord_distance: Array) -> t
         if radius > 4:
             parts.append(part)
             depth = np.minimum(depth, part.distance(x, y))
-    depth = np.maximum(depth, 1.8 - away)
+    depth = np.maximum(depth, min(1.8, room - 1) - away)
     for body in anatomy.bodies:
         depth = np.minimum(depth, body.distance(x, y))
     return depth, parts
@@ -89,7 +91,7 @@ def b_mode(rng: Rng, anatomy: Anatomy, plane: Slice, sector: Field, backgrounds:
     if chance(rng, 0.45):  # an even-textured organ: a placenta, a liver or the uterine wall
         organ = ramp(texture(rng, shape, mm * 70, mm * 40) * 5 + rng.uniform(-2, 3))
         image = mixed(level * rng.uniform(0.8, 1.7) * (1 + 0.05 * patchy), organ * rng.uniform(0.6, 0.95))
-    haze = pick(rng, 0.02, 0.1, 0.25, 0.5) * rng.uniform(0.5, 1.1)
+    haze = pick(rng, 0.02, 0.1, 0.25, 0.45, 0.65) * rng.uniform(0.6, 1.1)
     fluid = level * haze * (1 + 0.25 * texture(rng, shape, mm * 20)) + image * rng.uniform(0, 0.1)
     thin = replace(plane, half_thickness_mm=0.6)
     cord_distance = _wall_distance(anatomy.cord, thin, 4)
@@ -102,8 +104,12 @@ def b_mode(rng: Rng, anatomy: Anatomy, plane: Slice, sector: Field, backgrounds:
         clear = cv2.distanceTransform((_wall_distance(anatomy.vessels, plane, 3) > 1).astype(np.uint8), cv2.DIST_L2, 3)
         depth = np.minimum(texture(rng, shape, mm * 45) * 18, np.minimum(clear / mm, 99) - rng.uniform(3, 12))
     for part in parts[:3]:
+        outside = part.distance(x, y)
         if chance(rng, 0.5):
-            image = mixed(level * rng.uniform(1, 2), 0.6 * ramp(-part.distance(x, y) / 2))
+            image = mixed(level * rng.uniform(1, 2), 0.6 * ramp(-outside / 2))
+        if chance(rng, 0.5):  # skin and bone, curving with the limb
+            layer = np.exp(-(((outside + rng.uniform(1, 6) + patchy * 0.5) / rng.uniform(0.8, 2.2)) ** 2))
+            image += layer * ramp(patchy * 0.3 + 0.2) * rng.uniform(0.1, 0.45)
     for cavity in anatomy.cavities:
         depth = np.maximum(depth, patchy * 0.5 - cavity.distance(x, y))
     image += np.exp(-((depth + 1) ** 2) / rng.uniform(0.6, 4)) * ramp(patchy * 0.4 + 0.2) * rng.uniform(0, 0.4)
@@ -111,7 +117,7 @@ def b_mode(rng: Rng, anatomy: Anatomy, plane: Slice, sector: Field, backgrounds:
     if anatomy.cord:
         jelly = ramp((rng.uniform(0.7, 2.4) + patchy * 0.6 - cord_distance) / 1.2)
         image = mixed(level * rng.uniform(0.5, 1.9) * (1 + 0.3 * patchy), jelly * rng.uniform(0.05, 1))
-        image = mixed(fluid, ramp(-cord_distance / 0.8 - 0.3))
+        image = mixed(fluid, ramp(-cord_distance / 0.8 - 0.3) * rng.uniform(0.4, 1))
     if anatomy.vessels:
         image = mixed(fluid, ramp(-_wall_distance(anatomy.vessels, thin, 2)) * rng.uniform(0.3, 1))
     return _as_displayed(rng, image, plane, sector, speckle=rng.uniform(0.02, 0.16 if real else 0.22))
@@ -132,6 +138,6 @@ def _as_displayed(rng: Rng, image: Array, plane: Slice, sector: Field, speckle: 
     image *= 1 - rng.uniform(0, 0.8) * down**2
     grain = plane.cells_per_mm * rng.uniform(0.3, 0.8)
     image *= 1 + speckle * texture(rng, image.shape, max(1.5, grain * rng.uniform(1.5, 3.5)), grain)
-    lift = rng.uniform(0, 0.28) * chance(rng, 0.35)
+    lift = rng.uniform(0, 0.3) * chance(rng, 0.4)
     image = np.clip(image * rng.uniform(0.75, 1.45), 0, 1) ** rng.uniform(0.8, 1.45)
     return np.asarray(lift + (1 - lift) * image, np.float32)

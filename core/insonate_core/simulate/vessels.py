@@ -60,12 +60,13 @@ def cord(rng: Rng, axis: Array, size: float, pulse: float) -> list[Vessel]:
 
     `size` is 1 near term. `pulse` is the arteries' speed as a share of its systolic peak.
     """
-    vein_radius, artery_radius = size * rng.uniform(3.2, 4.4), size * rng.uniform(1.8, 2.7)
+    vein_radius = size * rng.uniform(3.2, 4.4)
+    artery_radius = vein_radius * rng.uniform(0.48, 0.7)
     tangents = _normalised(np.gradient(axis, axis=0))
     beside = _normalised(np.cross(tangents, [0.01, 0, 1]))
     above = np.cross(tangents, beside)
     along = np.cumsum(np.linalg.norm(np.gradient(axis, axis=0), axis=1))
-    pitch = size * (rng.uniform(120, 400) if chance(rng, 0.07) else log_uniform(rng, 22, 90))
+    pitch = size * (rng.uniform(120, 400) if chance(rng, 0.07) else log_uniform(rng, 22, 100))
     turn = pick(rng, -1, 1) * 2 * np.pi * along / pitch + rng.uniform(0, 7) + 0.4 * _wave(rng, along, 70)
 
     def coiled(radius: float, lead: float) -> Array:
@@ -73,11 +74,11 @@ def cord(rng: Rng, axis: Array, size: float, pulse: float) -> list[Vessel]:
             axis + radius * (np.cos(turn + lead)[:, None] * beside + np.sin(turn + lead)[:, None] * above)
         )
 
-    vein_coil = vein_radius * rng.uniform(0.2, 0.9)
+    vein_coil = vein_radius * rng.uniform(0.2, 1.15)
     artery_coil = vein_radius + artery_radius + size * rng.uniform(0.3, 1.3) - vein_coil * 0.85
     apart = math.asin(min(1, artery_radius / artery_coil)) * rng.uniform(1.1, 1.7)
     way = pick(rng, -1, 1)
-    artery_speed, vein_speed = way * pulse * rng.uniform(32, 62), -way * rng.uniform(11, 21)
+    artery_speed, vein_speed = way * pulse * rng.uniform(32, 62), -way * rng.uniform(11, 19)
     leads = [0.0] if chance(rng, 0.06) else [-apart, apart]
     arteries, vein = np.full(len(axis), Under.FREE_ARTERY), np.full(len(axis), Under.FREE_VEIN)
     return [

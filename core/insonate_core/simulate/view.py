@@ -51,11 +51,13 @@ def draw_view(
     colour: bool = True,
     backgrounds: Backgrounds = (),
     moment: Moment | None = None,
+    unfamiliar: bool = False,
 ) -> View:
+    """An `unfamiliar` scanner has a colour map that no shipped model has seen, to try fine-tuning on."""
     # Each part has its own stream, so that the frames of a clip differ only by what the moment changes.
     anatomy_rng, tissue_rng, flow_rng, style_rng = rng.spawn(4)
     moment, bounds = moment or Moment(), Box.bounding(colour_box.outline)
-    width_mm = log_uniform(rng, 30, 95)
+    width_mm = log_uniform(rng, 25, 90)
     beat = (rng.random() + moment.time_s * 2.3) % 1
     anatomy = random_anatomy(anatomy_rng, subject, width_mm, pulse=0.55 + 0.45 * math.sin(math.pi * beat**0.6) ** 2)
     drift = np.array([0.8, 0.1, 1]) * moment.drift_mm
@@ -71,6 +73,8 @@ def draw_view(
         return View(area, sector)
 
     settings, bounds = random_colour_settings(style_rng), bounds.within(covered).rounded()
+    if unfamiliar:
+        settings = replace(settings, flow_map=ink.UNFAMILIAR_FLOW_MAP)
     plane = replace(plane, grid=Grid.over(bounds, 128))
     shown = colour_box.covers(*plane.grid.centres()) & sector.covers(*plane.grid.centres())
     echo, flow = colour_flow(flow_rng, anatomy.cord + anatomy.vessels, plane, colour_box, shown, settings)

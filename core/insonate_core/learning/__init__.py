@@ -1,0 +1,1 @@
+"""What the networks share: their trunk, weights files, device and training loop."""

@@ -1,0 +1,1 @@
+"""What is where on a scanner's screen: colour box, beam, cursor, gate, spectrum strip and baseline."""

@@ -1,0 +1,60 @@
+"""The beam, from the colour box's sides and the cursor, all of which lie along it."""
+
+import math
+from itertools import combinations
+
+import numpy as np
+
+from insonate_core.geometry import Array, Beam, FanBeam, ParallelBeam, point_of, turn_deg, unit
+from insonate_core.screen.lines import Line
+
+_PARALLEL_DEG = 1.2
+_AGREEMENT_DEG = 1.5
+
+
+def find_beam(sides: list[Line], cursor: Line | None, inside: Array, cell_px: float) -> Beam | None:
+    """`inside` holds points that cover the colour box. Two lines always meet, so a third thing must bear them out."""
+    drawn = [side for side in sides if side.drawn]
+    if cursor and len(sides) == 2 and _fits(beam := through([*sides, cursor]), [*sides, cursor]):
+        return beam
+    pair = drawn if len(drawn) == 2 else [*drawn, cursor] if drawn and cursor and cursor.drawn else sides
+    if len(pair) < 2 or not drawn:
+        return None
+    sideways = abs(np.subtract(pair[0].middle, pair[1].middle) @ unit(pair[0].angle_deg + 90))
+    if sideways < 4 * cell_px:
+        return None
+    beam = through(pair)
+    if isinstance(beam, ParallelBeam):
+        return beam if len(drawn) == 2 else None
+    return beam if _has_arc(beam, inside, cell_px) else None
+
+
+def through(lines: list[Line]) -> Beam:
+    """The point where the lines meet or, if they do not, the way that they run."""
+    angles, errors = np.array([line.angle_deg for line in lines]), np.array([line.error_deg for line in lines])
+    if all(abs(turn_deg(a, b)) < _PARALLEL_DEG for a, b in combinations(angles, 2)):
+        return ParallelBeam(point_of(unit(float(np.average(angles, weights=errors**-2)))))
+    normals, middles = np.array([unit(angle + 90) for angle in angles]), np.array([line.middle for line in lines])
+    weights = 1 / (errors + 0.3)
+    for _ in range(2):  # a line's error at the origin grows with its distance from there
+        origin = np.linalg.lstsq(normals * weights[:, None], (normals * middles).sum(axis=1) * weights)[0]
+        weights = 1 / ((errors + 0.3) * (np.linalg.norm(middles - origin, axis=1) + 1))
+    return FanBeam(point_of(origin))
+
+
+def _fits(beam: Beam, lines: list[Line]) -> bool:
+    return all(
+        abs(turn_deg(beam.angle_at(line.middle), line.angle_deg)) < max(_AGREEMENT_DEG, line.error_deg)
+        for line in lines
+    )
+
+
+def _has_arc(beam: FanBeam, inside: Array, cell_px: float) -> bool:
+    """Whether the box's near or far edge keeps its distance from the origin. The image's edge may cut off the other."""
+    if len(inside) < 20:
+        return False
+    offsets = inside - beam.origin
+    depth, bearing = np.linalg.norm(offsets, axis=1), np.arctan2(offsets[:, 0], np.abs(offsets[:, 1]))
+    wedges = np.array_split(depth[bearing.argsort()], 7)[1:-1]
+    allowed = 1.5 * cell_px + 0.02 * math.sqrt(len(inside)) * cell_px
+    return any(np.std([edge(wedge) for wedge in wedges]) < allowed for edge in (np.min, np.max))

@@ -1,0 +1,97 @@
+"""Finding a frame's layout."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import torch
+
+from insonate_core.geometry import Array, Box, Grid, Image, Point, Segment, point_of
+from insonate_core.learning.trunk import as_input
+from insonate_core.learning.weights import best_device, load_weights
+from insonate_core.scans import StripRegion
+from insonate_core.screen.beam import find_beam
+from insonate_core.screen.layout import Colour, Layout
+from insonate_core.screen.lines import find_line
+from insonate_core.screen.networks import (
+    RIBBON_STRIDE,
+    RIBBON_WIDTH,
+    CursorNetwork,
+    LayoutNetwork,
+    Part,
+    map_grid,
+    ribbon,
+    ribbon_transform,
+    shrunk,
+)
+from insonate_core.screen.strip import find_strip
+from insonate_resources import WEIGHTS
+
+_SMALLEST_PX = 64
+_FLOW_CHROMA = 45  # grey levels between the brightest and darkest channel; JPEG leaves grey well under this
+_FLOW_POINTS = 24
+
+
+@cache
+def layout_network() -> LayoutNetwork:
+    return load_weights(LayoutNetwork(), WEIGHTS / "layout.safetensors")
+
+
+@cache
+def cursor_network() -> CursorNetwork:
+    return load_weights(CursorNetwork(), WEIGHTS / "cursor.safetensors")
+
+
+@torch.inference_mode()
+def find_layout(image: Image, declared: StripRegion | None = None) -> Layout:
+    if min(image.shape[:2]) < _SMALLEST_PX:
+        return Layout()
+    grid, small = map_grid(Box.of(image)), shrunk(image)
+    maps = layout_network()(as_input(small[None], best_device()))[0].sigmoid().contiguous().cpu().numpy()
+    sector = _largest(maps[Part.IMAGE] > 0.3, grid, 150)
+    layout = Layout(
+        _bounds(sector, grid), strip=find_strip(maps[Part.STRIP], maps[Part.BASELINE], grid, image, declared)
+    )
+    if layout.image is None:
+        return layout
+
+    inside = _largest(maps[Part.COLOUR_BOX] > 0.5, grid, 40)
+    sides = [line for part in (Part.LEFT_EDGE, Part.RIGHT_EDGE) if (line := find_line(maps[part], grid, image))]
+    coloured = np.ptp(np.stack(cv2.split(small)), axis=0).reshape(grid.rows, 2, -1, 2).max(axis=(1, 3)) > _FLOW_CHROMA
+    flow = grid.to_frame(np.argwhere((maps[Part.FLOW] > 0.5) & coloured & (maps[Part.IMAGE] > 0.3))[:, ::-1])
+    box = _bounds(inside, grid) if len(flow) or sum(side.drawn for side in sides) == 2 else None
+    if box is None and len(flow) >= 25:  # some scanners draw no box
+        box = Box.bounding(flow).grown(layout.image.height * 0.12).within(layout.image)
+    cursor = find_line(maps[Part.CURSOR], grid, image)
+    if box:
+        share = min(1, len(flow) / (len(inside) or box.width * box.height / grid.steps.prod()))
+        colour = Colour(box, float(share), flow[:: len(flow) // _FLOW_POINTS + 1])
+        layout = replace(layout, colour=colour, beam=find_beam(sides, cursor, inside, grid.step))
+    if cursor and layout.is_doppler and (gate := _find_gate(image, cursor.ends)):
+        layout = replace(layout, cursor=cursor.ends, gate=gate)
+    return layout
+
+
+def _largest(mask: Array, grid: Grid, least_cells: int) -> Array:
+    """The frame's points in the mask's largest piece."""
+    count, pieces, stats, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    if count < 2 or stats[1:, cv2.CC_STAT_AREA].max() < least_cells:
+        return np.empty((0, 2))
+    return grid.to_frame(np.argwhere(pieces == 1 + stats[1:, cv2.CC_STAT_AREA].argmax())[:, ::-1])
+
+
+def _bounds(points: Array, grid: Grid) -> Box | None:
+    return Box.bounding(points).grown(grid.step / 2).within(grid.box) if len(points) else None
+
+
+def _find_gate(image: Image, cursor: Segment) -> Point | None:
+    transform = ribbon_transform(cursor)
+    straight = ribbon(image, transform)
+    logits = cursor_network()(as_input(np.stack([straight, straight[:, ::-1]]), best_device()))
+    likelihood = logits.mean(dim=0).softmax(dim=0)[:-1].cpu().numpy()
+    near = np.flatnonzero(np.abs(np.arange(len(likelihood)) - likelihood.argmax()) <= 2)
+    if likelihood[near].sum() < 0.5:
+        return None
+    row = (np.average(near, weights=likelihood[near]) + 0.5) * RIBBON_STRIDE - 0.5
+    return point_of(transform @ [RIBBON_WIDTH / 2, row, 1])

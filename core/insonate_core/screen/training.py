@@ -1,0 +1,76 @@
+"""Training the layout and cursor networks on simulated screens."""
+
+from itertools import chain
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from insonate_core.geometry import Array, Image
+from insonate_core.learning.loop import Schedule, fit, mixed_precision, retoned, stored, unpacked
+from insonate_core.learning.trunk import as_input
+from insonate_core.learning.weights import best_device
+from insonate_core.screen.examples import CursorExample, LayoutExample, cursor_examples, layout_example
+from insonate_core.screen.networks import RIBBON_LENGTH, RIBBON_STRIDE, CursorNetwork, LayoutNetwork, Part
+from insonate_core.simulate.chance import Rng, chance
+from insonate_core.simulate.tissue import Backgrounds
+
+# Thin parts cover few cells, so each of their cells counts for more.
+_PART_WEIGHTS = dict(zip(Part, (1, 5, 6, 5, 40, 40, 30, 25), strict=True))
+
+
+def _varied_screen(rng: Rng, example: LayoutExample) -> tuple[Image, Array]:
+    image = retoned(rng, unpacked(example.jpeg))
+    maps = np.reshape(
+        np.asarray(cv2.imdecode(example.maps_png, cv2.IMREAD_GRAYSCALE)), (len(Part), len(image) // 2, -1)
+    )
+    if chance(rng, 0.4):
+        image, maps = cv2.flip(image, 1), maps[..., ::-1].copy()
+        maps[[Part.LEFT_EDGE, Part.RIGHT_EDGE]] = maps[[Part.RIGHT_EDGE, Part.LEFT_EDGE]]
+    if chance(rng, 0.15):
+        image = image[..., rng.permutation(3)]
+    return image, maps
+
+
+def train_layout(network: LayoutNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
+    device = best_device()
+
+    def losses(rng: Rng, batch: list[LayoutExample]) -> dict[str, Tensor]:
+        images, maps = map(np.stack, zip(*(_varied_screen(rng, example) for example in batch), strict=True))
+        with mixed_precision():
+            logits = network(as_input(images, device))
+        wanted = torch.from_numpy(maps).to(device) / 255
+        logits = logits.float().contiguous()
+        each = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none").mean(dim=(0, 2, 3))
+        return {part.name.lower(): each[part] * weight for part, weight in _PART_WEIGHTS.items()}
+
+    examples = stored(lambda index: layout_example(index, backgrounds), count, work / "screens")
+    fit(network, examples, losses, schedule, work / "layout.checkpoint")
+
+
+def _varied_ribbon(rng: Rng, example: CursorExample) -> tuple[Image, Array]:
+    image, wanted = retoned(rng, unpacked(example.jpeg)), np.zeros(RIBBON_LENGTH // RIBBON_STRIDE + 1, np.float32)
+    shift = int(rng.integers(RIBBON_STRIDE))
+    image = np.roll(image[:, :: rng.choice([-1, 1])], shift, axis=0)
+    if example.gate_row is None:
+        wanted[-1] = 1
+    else:
+        place = (example.gate_row + shift + 0.5) / RIBBON_STRIDE - 0.5
+        wanted[:-1] = np.exp(-((np.arange(len(wanted) - 1) - place) ** 2)) + 1e-9
+    return image[..., rng.permutation(3)] if chance(rng, 0.15) else image, wanted / wanted.sum()
+
+
+def train_cursor(network: CursorNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
+    device = best_device()
+
+    def losses(rng: Rng, batch: list[CursorExample]) -> dict[str, Tensor]:
+        ribbons, wanted = map(np.stack, zip(*(_varied_ribbon(rng, example) for example in batch), strict=True))
+        with mixed_precision():
+            logits = network(as_input(ribbons, device))
+        return {"gate": functional.cross_entropy(logits.float(), torch.from_numpy(wanted).to(device))}
+
+    groups = stored(lambda index: cursor_examples(index, backgrounds), count, work / "cursors")
+    fit(network, list(chain.from_iterable(groups)), losses, schedule, work / "cursor.checkpoint")

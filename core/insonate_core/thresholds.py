@@ -1,0 +1,29 @@
+"""Every number that decides a grade, a finding or a verdict. `docs/criteria.md` explains them."""
+
+# ISUOG's guidelines.
+MOST_INSONATION_DEG = 30
+FEWEST_WAVEFORMS, MOST_WAVEFORMS = 3, 10
+LEAST_HEIGHT = 0.75
+SLOWEST_BPM, FASTEST_BPM = 110, 160
+
+# The Doppler paper's, not ISUOG's.
+GOOD_BRIGHTNESS, POOR_BRIGHTNESS = 0.56, 0.36
+FEWEST_CLEAR_BEATS = 3
+
+# Ours, set on simulated screens and checked on real development scans.
+FLOODED_BACKGROUND = 0.24
+STEADY_SPREAD = 0.2
+"""The most that peak heights, or beat lengths, may differ within a steady run, as a share of the greatest."""
+NO_FLOW_SHARE = 0.09
+"""Diastolic signal under this share of the peak cannot be told from the wall's motion, and counts as absent."""
+SURE_SITE, SURE_NOT_SITE = 0.7, 0.2
+"""The gate model's probabilities between which the site is unknown."""
+LEAST_SUGGESTION_OBJECTNESS = 0.25
+MOST_SUGGESTIONS = 5
+CUT_ACROSS_AXIS_LENGTH = 0.35
+"""The gate model's axis is shorter than this where the vessel has no direction in the plane."""
+
+# Brain video.
+QUALIFIED_SCORE = 0.5
+FEWEST_QUALIFIED_FRAMES = 3
+"""In a row, or all that a shorter clip has. One frame between worse ones is more often a slip than a plane."""
