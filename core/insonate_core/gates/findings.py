@@ -1,0 +1,47 @@
+"""What the gate model says of a frame."""
+
+from dataclasses import dataclass
+
+from insonate_core.geometry import Box, Point
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    box: Box
+    vessel_deg: float
+    error_deg: float
+    score: float
+    """From 0 to 1: how surely this is a clear stretch of free-loop artery."""
+    insonation_deg: float | None = None
+    labelled: bool = False
+    """A user's site, and not the model's."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What lies at one point, as probabilities that add up to 1, and the way that it runs."""
+
+    nothing: float
+    free_artery: float
+    free_vein: float
+    other_flow: float
+    vessel_deg: float | None
+    """None where there is no flow, or the vessel is cut across."""
+    error_deg: float
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The operator's gate."""
+
+    centre: Point
+    reading: Reading | None
+    """None where there is no colour flow to read."""
+    beam_deg: float | None
+    vessel_deg: float | None
+    insonation_deg: float | None
+    error_deg: float
+    moved: bool = False
+    """Whether a user has put it somewhere other than where the spectrum was taken."""
+    rejected: bool = False
+    """Whether a user has labelled its place as no free-loop artery."""

@@ -1,0 +1,89 @@
+"""Training the gate network on simulated or labelled colour images."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+
+from insonate_core.gates.crop import MARGIN, crop_round
+from insonate_core.gates.losses import Target, gate_losses
+from insonate_core.gates.model import GateNetwork
+from insonate_core.geometry import Array, Box, Grid, Image
+from insonate_core.learning.loop import Schedule, fit, packed, retoned, stored, unpacked, worn
+from insonate_core.learning.trunk import as_input
+from insonate_core.learning.weights import best_device
+from insonate_core.simulate.anatomy import SUBJECT_SHARES
+from insonate_core.simulate.chance import Rng, chance, log_uniform, weighted
+from insonate_core.simulate.colour import FlowTruth
+from insonate_core.simulate.probe import random_colour_box, random_sector
+from insonate_core.simulate.tissue import Backgrounds
+from insonate_core.simulate.view import draw_cursor, draw_view
+
+_STREAM = 1  # keeps these seeds apart from those of whole screens, on which the model is measured
+LOOSE_MARGIN = MARGIN * 1.2
+
+
+@dataclass(frozen=True)
+class Example:
+    jpeg: Array
+    grid: Grid
+    """Where the picture lay on its screen."""
+    flow: FlowTruth
+
+
+def simulated_example(seed: int, backgrounds: Backgrounds) -> Example:
+    rng = np.random.default_rng([_STREAM, seed])
+    height = round(log_uniform(rng, 170, 520))
+    image = np.zeros((height, round(height * rng.uniform(1.2, 1.7)), 3), np.uint8)
+    sector = random_sector(rng, Box.of(image))
+    colour_box = random_colour_box(rng, sector)
+    crop = crop_round(Box.bounding(colour_box.outline).within(Box.of(image)), LOOSE_MARGIN)
+    subject, area = weighted(rng, SUBJECT_SHARES), crop.within(Box.of(image))
+    view = draw_view(rng, image, area, sector, colour_box, subject, backgrounds=backgrounds)
+    if chance(rng, 0.7):
+        # With no skill, or the model would learn that whatever has a gate on it is a site, and then praise any gate.
+        draw_cursor(rng, image, view, height / rng.uniform(300, 500), skill=0)
+    image[area.slices] = worn(rng, image[area.slices])
+    grid = Grid.over(crop, 240)
+    assert view.flow
+    return Example(packed(grid.sample(image)), grid, view.flow)
+
+
+def _warped(values: Array, source: Grid, target: Grid, interpolation: int) -> Array:
+    (dx, dy), (x, y) = source.steps / target.steps, target.to_cells(source.to_frame((0, 0)))
+    return cv2.warpAffine(values, np.array([[dx, 0, x], [0, dy, y]]), target.shape[::-1], flags=interpolation)
+
+
+def _varied(rng: Rng, example: Example, size: int) -> tuple[Image, Target]:
+    """The example shifted, zoomed, retoned and perhaps mirrored. Turning it would break the beam's physics."""
+    whole, flow = example.grid.box, example.flow
+    side = whole.width * rng.uniform(0.72, 0.97)
+    x, y = whole.centre + rng.uniform(-0.4, 0.4, 2) * (whole.width - side)
+    grid = Grid(Box.around((x, y), side), size, size)
+    image = retoned(rng, _warped(unpacked(example.jpeg), example.grid, grid, cv2.INTER_LINEAR))
+    under = _warped(flow.under, flow.grid, grid, cv2.INTER_NEAREST)
+    axes = _warped(flow.axes.astype(np.float32), flow.grid, grid, cv2.INTER_NEAREST)
+    sites = grid.to_cells(np.reshape([site.box for site in flow.sites], (-1, 2))).reshape(-1, 4) + 0.5
+    if chance(rng, 0.5):
+        image, under, axes = cv2.flip(image, 1), cv2.flip(under, 1), cv2.flip(axes, 1)
+        axes[..., 0] *= -1
+        sites[:, [0, 2]] = size - sites[:, [2, 0]]
+    parts = sites.astype(np.float32), under, axes
+    return image, Target(*(torch.from_numpy(part).to(best_device()) for part in parts))
+
+
+def teach(network: GateNetwork, examples: Sequence[Example], schedule: Schedule, resume: Path | None) -> None:
+    def losses(rng: Rng, batch: list[Example]) -> dict[str, Tensor]:
+        images, targets = zip(*(_varied(rng, example, network.preset.input_px) for example in batch), strict=True)
+        return gate_losses(network, as_input(np.stack(images), best_device()), list(targets))
+
+    fit(network, examples, losses, schedule, resume)
+
+
+def train_gates(network: GateNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
+    examples = stored(lambda seed: simulated_example(seed, backgrounds), count, work / "colour")
+    teach(network, examples, schedule, work / "gates.checkpoint")

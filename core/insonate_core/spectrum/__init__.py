@@ -1,0 +1,1 @@
+"""The spectrum's envelope, waveforms, clarity, indices and end-diastolic flow."""
