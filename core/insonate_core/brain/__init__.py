@@ -1,0 +1,1 @@
+"""Fetal brain video: a frame agent and a video agent, trained together."""

@@ -1,0 +1,62 @@
+"""Reproduces the shipped weights: `python -m insonate_core.recipes NAME --data DIR --work DIR`."""
+
+import argparse
+import logging
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+
+from insonate_core.brain.recipe import study_brain, train_brain
+from insonate_core.brain.rewards import Rewards
+from insonate_core.gates.model import GateNetwork
+from insonate_core.gates.training import train_gates
+from insonate_core.learning.loop import Schedule
+from insonate_core.learning.weights import save_weights
+from insonate_core.screen.networks import CursorNetwork, LayoutNetwork
+from insonate_core.screen.training import train_cursor, train_layout
+from insonate_core.simulate.tissue import Backgrounds
+
+
+@dataclass(frozen=True)
+class Recipe:
+    network: Callable[[], nn.Module]
+    train: Callable[[Any, int, Backgrounds, Schedule, Path], None]
+    scenes: int
+    schedule: Schedule
+
+
+RECIPES = {
+    "gates": Recipe(lambda: GateNetwork(pretrained=True), train_gates, 30_000, Schedule(13_000, 16, 2e-3)),
+    "layout": Recipe(lambda: LayoutNetwork(pretrained=True), train_layout, 12_000, Schedule(5500, 8, 3e-3)),
+    "cursor": Recipe(CursorNetwork, train_cursor, 4_000, Schedule(4000, 32, 4e-3)),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=[*RECIPES, "brain", "brain-study"])
+    parser.add_argument("--data", type=Path, required=True, help="holds planes-train, heads and volumes")
+    parser.add_argument("--work", type=Path, required=True, help="for examples, checkpoints and the weights")
+    options = parser.parse_args()
+    if not (backgrounds := sorted(options.data.glob("planes-train/*.jpg"))):
+        parser.error(f"{options.data / 'planes-train'} holds no .jpg files")
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+    options.work.mkdir(parents=True, exist_ok=True)
+    out = options.work / f"{options.name}.safetensors"
+    if options.name == "brain-study":
+        study_brain(options.data, options.work)
+    elif options.name == "brain":
+        save_weights(train_brain(options.data, options.work), out, {"preset": "fast"} | asdict(Rewards()))
+    else:
+        recipe = RECIPES[options.name]
+        torch.manual_seed(recipe.schedule.seed)
+        recipe.train(network := recipe.network(), recipe.scenes, backgrounds, recipe.schedule, options.work)
+        save_weights(network, out, {"preset": "fast", "scenes": recipe.scenes} | asdict(recipe.schedule))
+
+
+if __name__ == "__main__":
+    main()
