@@ -1,0 +1,172 @@
+"""Assessing one frame of Doppler."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+
+from insonate_core.assessment.results import DopplerFrame
+from insonate_core.criteria.colour import judge_angle, judge_site
+from insonate_core.criteria.findings import find
+from insonate_core.criteria.overrules import overruled
+from insonate_core.criteria.spectral import judge_clarity, judge_range, judge_sweep
+from insonate_core.gates.detector import Detection, cached_network
+from insonate_core.gates.findings import Gate, Suggestion
+from insonate_core.geometry import Beam, Box, Image, axis_deg, insonation_deg, turn_deg
+from insonate_core.labels.model import Corrections, Origin, Site
+from insonate_core.models import Models, Task
+from insonate_core.scans import Scan, StripRegion
+from insonate_core.screen.finder import find_layout
+from insonate_core.screen.layout import Strip
+from insonate_core.spectrum.analysis import Analysis
+from insonate_core.spectrum.findings import Spectrum
+from insonate_core.terms import Criterion, Outcome, Side, Vessel
+from insonate_core.thresholds import MOST_SUGGESTIONS
+
+_SAME_PLACE = 0.01  # of the frame's width: a gate nudged no further is still where the spectrum came from
+
+
+class Observation:
+    """What the networks see in a frame. It is kept, so that a correction recomputes only what depends on it."""
+
+    def __init__(
+        self, image: Image, models: Models | None = None, declared: StripRegion | None = None, *, m_mode: bool = False
+    ) -> None:
+        self.image, self._models, self._declared = image, models or Models(), declared
+        self.layout = find_layout(image, declared)
+        if m_mode:
+            self.layout = replace(self.layout, strip=None)
+        if self._models.paper_recipes and self.layout.image:
+            from insonate_core.screen.paper import paper_beam  # scikit-image is slow to import
+
+            above = image[: round(self.layout.image.y1)]
+            self.layout = replace(self.layout, beam=paper_beam(above), cursor=None)
+        self._analysed: tuple[Strip, Analysis] | None = None
+
+    @classmethod
+    def of(cls, scan: Scan, index: int, models: Models | None = None) -> Observation:
+        return cls(scan.frame(index), models, scan.strip_region, m_mode=scan.m_mode)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.image.shape[1], self.image.shape[0]
+
+    @cached_property
+    def detection(self) -> Detection | None:
+        if (colour := self.layout.colour) is None or not len(colour.flow_points):
+            return None
+        return Detection(self.image, colour.box, cached_network(self._models[Task.GATES]))
+
+    @cached_property
+    def quality(self) -> float:
+        """The best product of site score and cos(insonation), lowered by flash."""
+        if not (self.detection and self.layout.colour and (suggestions := self._suggestions(self.layout.beam, ()))):
+            return 0.0
+        flash = self.layout.colour.flow_share * self.detection.stray_share(self.layout.colour.flow_points)
+        return _merit(suggestions[0]) * max(0, 1 - 2 * flash)
+
+    def judge(self, corrections: Corrections | None = None) -> DopplerFrame | None:
+        """None where the frame has no Doppler, and the user has placed nothing on it."""
+        corrections = corrections or Corrections()
+        spectrum = self._spectrum(corrections)
+        if not (self.layout.colour or spectrum or corrections != Corrections()):
+            return None
+        beam = corrections.beam or self.layout.beam
+        gate, suggestions = self._gate(corrections, beam), self._suggestions(beam, corrections.sites)
+        seen = self.detection is not None, gate, suggestions, spectrum
+        verdicts = (
+            judge_site(*seen),
+            judge_angle(*seen),
+            judge_clarity(spectrum),
+            judge_sweep(spectrum),
+            judge_range(spectrum),
+        )
+        criteria = overruled(dict(zip(Criterion, verdicts, strict=True)), corrections)
+        on_cord = criteria[Criterion.SITE].outcome is Outcome.PASS
+        vessel = corrections.vessel.value if corrections.vessel else Vessel.UMBILICAL if on_cord else None
+        return DopplerFrame(
+            colour_box=self.layout.colour.box if self.layout.colour else None,
+            beam=beam,
+            gate=gate,
+            suggestions=suggestions,
+            spectrum=spectrum,
+            criteria=criteria,
+            findings=find(spectrum, gate, vessel, corrections.flow),
+            vessel=vessel,
+            doubt=self.detection.doubt if self.detection else 0,
+        )
+
+    def vessel_deg_in(self, box: Box) -> float:
+        """The model's best guess, however unsure, as a first angle for a box that a user has drawn."""
+        colour = self.layout.colour
+        around = colour.box if colour and colour.box.contains(box.centre) else box.grown(2 * box.width)
+        return Detection(self.image, around, cached_network(self._models[Task.GATES])).likeliest_deg(box.centre)
+
+    def _suggestions(self, beam: Beam | None, sites: tuple[Site, ...]) -> tuple[Suggestion, ...]:
+        drafts = self.detection.suggestions if self.detection else ()
+        found = [draft for draft in drafts if not any(site.covers(draft.box.centre) for site in sites)]
+        for site in sites:
+            if site.is_artery and site.vessel_deg is not None:
+                found.append(Suggestion(site.box, site.vessel_deg, error_deg=0, score=1, labelled=True))
+        found = [replace(s, insonation_deg=insonation_deg(beam, s.box.centre, s.vessel_deg)) for s in found]
+        ranked = sorted(found, key=_merit, reverse=True)
+        return tuple(s for rank, s in enumerate(ranked) if rank < MOST_SUGGESTIONS or not s.labelled)
+
+    def _gate(self, corrections: Corrections, beam: Beam | None) -> Gate | None:
+        found = self.layout.gate
+        if (centre := corrections.gate or found) is None:
+            return None
+        moved = found is not None and math.dist(centre, found) > _SAME_PLACE * self.image.shape[1]
+        reading = self.detection.read(centre) if self.detection else None
+        vessel_deg, error_deg = (reading.vessel_deg, reading.error_deg) if reading else (None, 0.0)
+        here = [site for site in corrections.sites if site.box.contains(centre)]
+        # Accepting a suggestion confirms its place, but does not make its angle any more exact.
+        for angle in (
+            *(s.vessel_deg for s in here if s.origin in (Origin.DRAWN, Origin.ADJUSTED)),
+            corrections.vessel_deg,
+        ):
+            if angle is not None:
+                vessel_deg, error_deg = angle, 0.0
+        beam_deg = beam.angle_at(centre) if beam else None
+        # The spectrum's own beam is the cursor, which a linear probe may steer apart from the colour box.
+        if self.layout.cursor and not moved and corrections.beam is None:
+            (x0, y0), (x1, y1) = self.layout.cursor
+            beam_deg = axis_deg(x1 - x0, y1 - y0)
+        insonation = None if beam_deg is None or vessel_deg is None else abs(turn_deg(beam_deg, vessel_deg))
+        rejected = any(site.origin is Origin.REJECTED for site in here)
+        return Gate(centre, reading, beam_deg, vessel_deg, insonation, error_deg, moved, rejected)
+
+    def _strip(self, corrections: Corrections) -> Strip | None:
+        strip, frame = self.layout.strip, Box.of(self.image)
+        baseline, end = (
+            y if y is None else min(max(y, 0), frame.y1) for y in (corrections.baseline, corrections.axis_end)
+        )
+        if strip is None:
+            if baseline is None or end is None:
+                return None
+            across = abs(baseline - end) / 2
+            strip = Strip(frame._replace(y0=baseline - across, y1=baseline + across), baseline)
+        if baseline is not None:
+            strip = replace(strip, baseline=baseline)
+        if end is not None:
+            side = Side.ABOVE if end < strip.baseline else Side.BELOW
+            box = strip.box._replace(y0=end) if side is Side.ABOVE else strip.box._replace(y1=end)
+            strip = replace(strip, box=box, side=side, cut_off=strip.cut_off - {side})
+        box = strip.box._replace(y0=min(strip.box.y0, strip.baseline), y1=max(strip.box.y1, strip.baseline))
+        return replace(strip, box=box.within(frame))
+
+    def _spectrum(self, corrections: Corrections) -> Spectrum | None:
+        if (strip := self._strip(corrections)) is None:
+            return None
+        if self._analysed is None or self._analysed[0] != strip:
+            self._analysed = strip, Analysis(self.image, strip, paper=self._models.paper_recipes)
+        spectrum = self._analysed[1].spectrum(corrections.added_waveforms, corrections.grades)
+        if scale := self._declared:
+            spectrum = replace(spectrum, cm_s_per_px=scale.cm_s_per_px, s_per_px=scale.s_per_px)
+        return replace(spectrum, flow_overruled=corrections.flow.value) if corrections.flow else spectrum
+
+
+def _merit(suggestion: Suggestion) -> float:
+    """With no beam, the angle is taken to be middling."""
+    return suggestion.score * math.cos(
+        math.radians(45 if suggestion.insonation_deg is None else suggestion.insonation_deg)
+    )

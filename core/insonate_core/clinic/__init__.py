@@ -1,0 +1,1 @@
+"""Training and evaluating the models on a clinic's own labelled scans."""

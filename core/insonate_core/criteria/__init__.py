@@ -1,0 +1,1 @@
+"""The five ISUOG verdicts, and the findings that stand above them."""

@@ -1,0 +1,1 @@
+"""What people have said about a scan, and the LabelMe files that hold it."""

@@ -1,0 +1,1 @@
+"""Assessments in the forms in which they leave the program."""

@@ -1,0 +1,130 @@
+"""An assessment as plain data, which is what `insonate assess --json` prints."""
+
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from insonate_core.assessment.results import Assessment, DopplerFrame
+from insonate_core.criteria.brain import BrainClip
+from insonate_core.geometry import Beam, FanBeam
+from insonate_core.spectrum.findings import Spectrum
+
+type Record = dict[str, Any]
+
+_FIELDS = (
+    "frames",
+    "frame",
+    "beam",
+    "gate",
+    "suggestions",
+    "vessel",
+    "spectrum",
+    "criteria",
+    "findings",
+    "timeline",
+    "brain",
+    "model",
+    "notices",
+)
+
+
+def error_record(path: Path | str, sentence: str | None) -> Record:
+    return {"path": str(path), "error": sentence} | dict.fromkeys(_FIELDS)
+
+
+def as_record(assessment: Assessment) -> Record:
+    record = error_record(assessment.path, None)
+    record |= {"frames": assessment.frames, "frame": assessment.frame, "suggestions": [], "findings": []}
+    if assessment.doppler:
+        record |= _doppler(assessment.doppler) | {"timeline": _numbers(assessment.timeline or (), 3)}
+    if assessment.brain:
+        record["brain"] = _brain(assessment.brain)
+    return record | {"model": assessment.model, "notices": list(assessment.notices)}
+
+
+def _number(value: float | None, digits: int = 1) -> float | None:
+    return None if value is None else round(float(value), digits)
+
+
+def _numbers(values: Iterable[float], digits: int = 1) -> list[float | None]:
+    return [_number(value, digits) for value in values]
+
+
+def _beam(beam: Beam) -> Record:
+    return (
+        {"origin": _numbers(beam.origin)} if isinstance(beam, FanBeam) else {"direction": _numbers(beam.direction, 4)}
+    )
+
+
+def _doppler(frame: DopplerFrame) -> Record:
+    gate = frame.gate
+    return {
+        "beam": frame.beam and _beam(frame.beam),
+        "gate": gate
+        and {
+            "centre": _numbers(gate.centre),
+            "insonation": _number(gate.insonation_deg),
+            "vessel_angle": gate.vessel_deg and round(gate.vessel_deg, 1) % 180,
+        },
+        "suggestions": [
+            {
+                "box": _numbers(suggestion.box),
+                "vessel_angle": round(suggestion.vessel_deg, 1) % 180,
+                "insonation": _number(suggestion.insonation_deg),
+                "score": _number(suggestion.score, 3),
+                "labelled": suggestion.labelled,
+            }
+            for suggestion in frame.suggestions
+        ],
+        "vessel": frame.vessel and frame.vessel.value,
+        "spectrum": frame.spectrum and _spectrum(frame.spectrum),
+        "criteria": {
+            criterion.value: {
+                "verdict": verdict.outcome.value,
+                "reason": verdict.reason,
+                "value": verdict.value,
+                "advice": verdict.advice or None,
+                "of_suggestion": verdict.of_suggestion,
+                "overruled": verdict.overruled,
+            }
+            for criterion, verdict in frame.criteria.items()
+        },
+        "findings": [{"headline": finding.headline, "detail": finding.detail} for finding in frame.findings],
+    }
+
+
+def _brain(clip: BrainClip) -> Record:
+    return {
+        "scores": [math.floor(score * 1000) / 1000 for score in clip.scores.tolist()],  # never up, across 0.5
+        "planes": [(plane := clip.plane(frame)) and plane.value for frame in range(len(clip.scores))],
+        "verdict": clip.verdict.outcome.value,
+        "reason": clip.verdict.reason,
+        "advice": clip.verdict.advice or None,
+        "runs": [list(run) for run in clip.runs],
+        "best": {plane.value: frame for plane, frame in clip.best.items()},
+        "missing": [plane.value for plane in clip.missing],
+    }
+
+
+def _spectrum(spectrum: Spectrum) -> Record:
+    return {
+        "baseline": _number(spectrum.strip.baseline),
+        "axis_end": _number(spectrum.axis_end),
+        "side": spectrum.side.value,
+        "waveforms": [
+            {
+                "peak": _numbers(beat.peak),
+                "height": _number(beat.height, 3),
+                "clarity": beat.clarity.value,
+                "clipped": beat.clipped,
+            }
+            for beat in spectrum.waveforms
+        ],
+        "pi": _number(spectrum.pi, 2),
+        "ri": _number(spectrum.ri, 2),
+        "sd": _number(spectrum.sd, 2),
+        "psv": _number(spectrum.psv_cm_s),
+        "heart_rate": spectrum.heart_rate and round(spectrum.heart_rate),
+        "end_diastolic_flow": spectrum.end_diastolic_flow and spectrum.end_diastolic_flow.value,
+    }
