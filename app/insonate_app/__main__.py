@@ -1,0 +1,5 @@
+import sys
+
+from insonate_app.cli import main
+
+sys.exit(main())

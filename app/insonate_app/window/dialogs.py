@@ -1,0 +1,80 @@
+"""Small dialogs. None blocks: each is opened, and answers through a callback."""
+
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QMessageBox,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from insonate_core.labels.model import Overrule
+
+
+class OverruleDialog[T: StrEnum](QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        what: str,
+        options: type[T],
+        now: Overrule[T] | None,
+        done: Callable[[Overrule[T] | None], None],
+    ) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Overrule")
+        self.setMinimumWidth(420)
+        self.choice, self.note = (
+            QComboBox(),
+            QLineEdit(now.note if now else "", placeholderText="Why? No patient details."),
+        )
+        self.choice.addItems(["As Insonate found", *(option.capitalize() for option in options)])
+        self.choice.setCurrentIndex(list(options).index(now.value) + 1 if now else 0)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = QFormLayout(self)
+        layout.addRow(what, self.choice)
+        layout.addRow("Note", self.note)
+        layout.addRow(buttons)
+
+        def answer() -> None:
+            index = self.choice.currentIndex()
+            done(Overrule(list(options)[index - 1], self.note.text().strip()) if index else None)
+
+        self.accepted.connect(answer)
+
+
+def message_box(parent: QWidget, text: str) -> QMessageBox:
+    box = QMessageBox(parent, text=text, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("Insonate")
+    return box
+
+
+def tell(parent: QWidget, text: str) -> None:
+    box = message_box(parent, text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def show_keys(parent: QWidget, rows: Iterable[tuple[str, str, str]]) -> None:
+    """Each row is a menu, a command and its keys."""
+    dialog, tree, groups = QDialog(parent), QTreeWidget(columnCount=2, headerHidden=True), dict[str, QTreeWidgetItem]()
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle("Keys")
+    for menu, text, keys in rows:
+        QTreeWidgetItem(groups.get(menu) or groups.setdefault(menu, QTreeWidgetItem(tree, [menu])), [text, keys])
+    tree.expandAll()
+    tree.resizeColumnToContents(0)
+    QVBoxLayout(dialog).addWidget(tree)
+    dialog.resize(520, 640)
+    dialog.show()

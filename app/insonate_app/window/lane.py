@@ -1,0 +1,73 @@
+"""A thread that does one job at a time, and only the latest that it was given."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from insonate_core.errors import InsonateError
+
+log = logging.getLogger(__name__)
+
+
+class Stopped(Exception):
+    """Raised inside a job to abandon it."""
+
+
+class Lane(QObject):
+    """Answers arrive on the window's thread. A job that has not started is dropped when the next is given."""
+
+    _answered = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._changed = threading.Condition()
+        self._next: tuple[Callable[[], Any], Callable[[Any], None], Callable[[str], None]] | None = None
+        self._running = self.closing = False
+        self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    @property
+    def busy(self) -> bool:
+        return self._running or self._next is not None
+
+    def run[T](self, job: Callable[[], T], done: Callable[[T], None], failed: Callable[[str], None]) -> None:
+        with self._changed:
+            self._next = job, done, failed
+            self._changed.notify()
+
+    def post(self, call: Callable[[], None]) -> None:
+        """From a job: has the window's thread make the call."""
+        self._answered.emit(call)
+
+    def close(self) -> None:
+        with self._changed:
+            self.closing = True
+            self._changed.notify()
+        self._thread.join()
+
+    def _deliver(self, call: Callable[[], None]) -> None:
+        if not self.closing:
+            call()
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._next or self.closing)
+                if self.closing or not self._next:
+                    return
+                (job, done, failed), self._running, self._next = self._next, True, None
+            try:
+                self.post(partial(done, job()))
+            except Stopped:
+                pass
+            except InsonateError as error:
+                self.post(partial(failed, str(error)))
+            except Exception as error:
+                log.exception("A job failed")
+                self.post(partial(failed, f"Insonate met an unexpected fault ({type(error).__name__})."))
+            self._running = False

@@ -1,0 +1,22 @@
+"""Starting the window."""
+
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from insonate_app.window.main import MainWindow
+from insonate_app.window.theme import apply_theme
+from insonate_core.errors import InsonateError
+
+
+def launch(paths: list[Path]) -> int:
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & os.environ.keys():
+        raise InsonateError("There is no display for the window; `insonate assess FILE` works without one.")
+    application = QApplication(["Insonate"])
+    apply_theme(application)
+    window = MainWindow()
+    window.show()
+    window.session.open(paths)
+    return application.exec()

@@ -1,0 +1,120 @@
+"""The slow work, as jobs for lanes. Each class is used by one thread, which is also where its imports happen."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QImage
+
+from insonate_app.window.entry import as_qimage
+from insonate_core.assessment.results import Assessment, DopplerFrame
+from insonate_core.geometry import Array, Box, Image
+from insonate_core.labels.model import Corrections, Labels
+from insonate_core.labels.store import LabelFile
+from insonate_core.models import Models
+from insonate_core.scans import Scan, open_scan
+from insonate_core.terms import Plane
+
+if TYPE_CHECKING:
+    from insonate_core.assessment.doppler import Observation
+
+_THUMBNAIL_PX = 96
+_PLANE_THUMBNAIL_PX = 200
+
+
+@dataclass(frozen=True)
+class Opened:
+    file: LabelFile
+    times_s: Array
+    patient_id: str | None
+    thumbnail: QImage
+
+    @classmethod
+    def of(cls, scan: Scan, image: Image) -> Opened:
+        file = LabelFile(scan.path, (image.shape[1], image.shape[0]))
+        return cls(file, scan.times_s, scan.patient_id, as_qimage(image, _THUMBNAIL_PX))
+
+
+@dataclass(frozen=True)
+class Decoded:
+    scan: Scan
+    number: int
+    image: Image
+    picture: QImage
+    opened: Opened | None
+
+
+class Decoder:
+    """Keeps the scan on view open."""
+
+    def __init__(self) -> None:
+        self._scan: Scan | None = None
+
+    def decode(self, path: Path, number: int, *, first_time: bool) -> Decoded:
+        if self._scan is None or self._scan.path != path:
+            self.close()
+            self._scan = open_scan(path)
+        image = self._scan.frame(number := min(number, len(self._scan) - 1))
+        return Decoded(
+            self._scan, number, image, as_qimage(image), Opened.of(self._scan, image) if first_time else None
+        )
+
+    def close(self) -> None:
+        if self._scan is not None:
+            self._scan.close()
+        self._scan = None
+
+
+class Judge:
+    """Keeps what the networks saw in the frame on view, so that dragging is quick."""
+
+    def __init__(self) -> None:
+        self._seen: tuple[Decoded, Models, Observation] | None = None
+
+    def judge(self, frame: Decoded, corrections: Corrections, models: Models) -> DopplerFrame | None:
+        from insonate_core.assessment.doppler import Observation
+
+        if not (self._seen and self._seen[0] is frame and self._seen[1] == models):
+            self._seen = (
+                frame,
+                models,
+                Observation(frame.image, models, frame.scan.strip_region, m_mode=frame.scan.m_mode),
+            )
+        return self._seen[2].judge(corrections)
+
+
+def assess_file(
+    path: Path,
+    labels: Labels | None,
+    models: Models,
+    opened: Callable[[Opened], None],
+    progress: Callable[[int, float], None],
+) -> tuple[Assessment, QImage]:
+    from insonate_core import assess
+
+    with open_scan(path) as scan:
+        if labels is None:
+            opened(first := Opened.of(scan, scan.frame(0)))
+            labels = first.file.labels
+            if len(scan) == 1:
+                return assess(scan, labels=labels, models=models, progress=progress), first.thumbnail
+        assessment = assess(scan, labels=labels, models=models, progress=progress)
+        return assessment, as_qimage(scan.frame(assessment.frame), _THUMBNAIL_PX)
+
+
+def propose_angle(frame: Decoded, box: Box, models: Models) -> float | None:
+    from insonate_core.assessment.doppler import Observation
+
+    return Observation(frame.image, models).vessel_deg_in(box)
+
+
+def plane_pictures(path: Path, frames: Iterable[tuple[Plane, int]]) -> dict[Plane, QImage]:
+    with open_scan(path) as scan:
+        return {plane: as_qimage(scan.frame(number), _PLANE_THUMBNAIL_PX) for plane, number in frames}
+
+
+def device() -> str:
+    from insonate_core.learning.weights import device_name
+
+    return device_name()
