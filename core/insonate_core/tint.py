@@ -10,7 +10,7 @@ def off_tint(image: Image, plain: Array) -> Array:
     """How far each pixel's colour is from the one that the tint gives its brightness, as seen in the `plain` pixels."""
     luma, *chromas = cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2YCrCb))
     samples = cv2.cvtColor(np.ascontiguousarray(plain.reshape(-1, 1, 3)), cv2.COLOR_RGB2YCrCb)[:, 0]
-    bands, distance = samples[:, 0] // 16, np.zeros_like(luma)
+    bands, distance = samples[:, 0].astype(int) // 16, np.zeros_like(luma)
     common = np.flatnonzero(np.bincount(bands) > len(bands) / 60)
     for chroma, usual in zip(
         chromas, np.array([np.median(samples[bands == b, 1:], axis=0) for b in common]).T, strict=True

@@ -68,7 +68,8 @@ def tell(parent: QWidget, text: str) -> None:
 
 def show_keys(parent: QWidget, rows: Iterable[tuple[str, str, str]]) -> None:
     """Each row is a menu, a command and its keys."""
-    dialog, tree, groups = QDialog(parent), QTreeWidget(columnCount=2, headerHidden=True), dict[str, QTreeWidgetItem]()
+    dialog, tree, groups = QDialog(parent), QTreeWidget(columnCount=2), dict[str, QTreeWidgetItem]()
+    tree.setHeaderHidden(True)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Keys")
     for menu, text, keys in rows:

@@ -1,6 +1,7 @@
 """A small ImageNet network whose levels are merged into one map at a quarter of the input's size."""
 
 from itertools import pairwise
+from typing import cast
 
 import timm
 import torch
@@ -61,8 +62,7 @@ class Trunk(nn.Module):
         self.merges = nn.ModuleList(Conv2dNormActivation(width, width, 3) for width in widths[:-1])
 
     def forward(self, images: Tensor) -> Tensor:
-        features: Tensor = self.stem(images)
-        levels = []
+        features, levels = self.stem(images), []
         for stage in self.stages:
             features = stage(features)
             levels.append(features)
@@ -72,7 +72,7 @@ class Trunk(nn.Module):
         for index in reversed(range(len(self.merges))):
             coarse = functional.interpolate(self.narrows[index](features), scale_factor=2)
             features = self.merges[index](functional.relu(coarse + self.laterals[index](levels[index])))
-        return features
+        return cast(Tensor, features)
 
 
 def as_input(images: Array, device: torch.device) -> Tensor:

@@ -58,7 +58,7 @@ class Scan(ABC):
         with self._lock, blamed(f"Frame {index + 1} is damaged or cut off." if len(self) > 1 else DAMAGED):
             if self._closed:
                 raise UnreadableScan("The scan has been closed.")
-            return np.ascontiguousarray(self._decode(index))
+            return np.ascontiguousarray(self._decode(int(index)))
 
     def close(self) -> None:
         with self._lock:

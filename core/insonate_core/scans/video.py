@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain, islice
 from pathlib import Path
 
 import av
@@ -11,6 +12,8 @@ import numpy as np
 from insonate_core.errors import UnreadableScan
 from insonate_core.geometry import Image
 from insonate_core.scans.scan import Scan, check_size
+
+_MOST_REORDERED = 18
 
 
 class Video(Scan):
@@ -35,7 +38,7 @@ class Video(Scan):
         self._counted = self._container.format.name == "avi"
         for packet in self._container.demux(stream):
             if packet.size and (stamp := packet.dts if self._counted else packet.pts) is not None:
-                check_size(stream.width, stream.height, packets := packets + 1)
+                check_size(stream.cctx.width, stream.cctx.height, packets := packets + 1)
                 if packet.is_keyframe:
                     keys.append(stamp)
                 if not packet.is_discard:
@@ -52,8 +55,25 @@ class Video(Scan):
 
     def _from(self, key: int) -> Iterator[tuple[int, av.VideoFrame]]:
         self._container.seek(key, stream=self._stream)
-        for count, frame in enumerate(self._container.decode(self._stream), bisect_right(self._stamps, key) - 1):
-            yield count if self._counted or frame.pts is None else bisect_right(self._stamps, frame.pts) - 1, frame
+        if not self._counted:
+            for frame in self._container.decode(self._stream):
+                yield self._number(frame.pts or 0), frame
+            return
+        frames, first = self._as_decoded(), self._number(key)
+        # Frames that are stored after a keyframe but shown before it need an earlier one, so the decoder drops them.
+        ahead = list(islice(frames, _MOST_REORDERED if self._stream.cctx.has_b_frames else 0))
+        later = [number for frame in ahead if (number := self._number(frame.pts or 0)) > first]
+        dropped = min(later, default=len(self)) - first - 1 if ahead else 0
+        yield from enumerate(chain(ahead, frames), first + dropped)
+
+    def _as_decoded(self) -> Iterator[av.VideoFrame]:
+        """Each frame, stamped with its place in the order of decoding."""
+        for packet in self._container.demux(self._stream):
+            packet.pts = packet.dts
+            yield from self._stream.decode(packet)
+
+    def _number(self, stamp: int) -> int:
+        return bisect_right(self._stamps, stamp) - 1
 
     def _decode(self, index: int) -> Image:
         key = max(0, bisect_right(self._keys, self._stamps[index]) - 1)

@@ -30,8 +30,8 @@ def draw_strip(rng: Rng, image: Image, box: Box, pulse: Pulse, settings: Spectru
     width, height, sign = round(box.width), round(box.height), settings.side.sign
     picture, envelope, beats = spectrogram(rng, pulse, settings, width, height)
     if chance(rng, 0.08):  # the gap at which a sweeping display is rewritten
-        at = rng.integers(width)
-        picture[:, at : at + max(2, width // 120)] = 0
+        gap = rng.integers(width)
+        picture[:, gap : gap + max(2, width // 120)] = 0
     _show(rng, image, box, picture, ink.random_spectrum_tint(rng))
     baseline = box.y0 - 0.5 + height * (settings.room if settings.side is Side.ABOVE else 1 - settings.room)
     px_per_cm_s = height * settings.room / settings.scale_cm_s

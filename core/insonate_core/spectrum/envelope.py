@@ -33,6 +33,7 @@ class Traced:
     blind: float
     """How far from the baseline its own line hides the signal."""
     background: float
+    """The brightest channel, 0 to 1, where there is no signal."""
     separation: float
     """The step from background to signal, in units of the background's noise."""
 
@@ -69,7 +70,8 @@ def trace(image: Image, strip: Strip) -> Traced | None:
         envelope = np.where(reach > 0, reach + start, 0)
         envelope[: swept.start] = envelope[swept.start]
         halves[side] = Half(envelope[: swept.stop], float(room), brightest[own] / np.float32(255))
-    return Traced(grid, halves, blind, background / 255, (signal - background) / max(noise, 1.5))
+    haze = np.median(brightest[clear][:, swept][level[clear][:, swept] <= background + noise][::5])
+    return Traced(grid, halves, blind, float(haze) / 255, (signal - background) / max(noise, 1.5))
 
 
 def _without_ink(patch: Image, fineness: int) -> Array:
@@ -106,8 +108,8 @@ def _levels(level: Array) -> tuple[float, float, float]:
 
 def _reach(lit: Array, rows: int, fineness: int) -> Array:
     """How many rows the signal runs in each column. Wall filters and clear windows leave gaps; text floats."""
-    pieces: Array
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats(lit.astype(np.uint8), connectivity=4)
+    _, labelled, stats, _ = cv2.connectedComponentsWithStats(lit.astype(np.uint8), connectivity=4)
+    pieces = np.asarray(labelled, np.int32)
     rooted = (stats[:, cv2.CC_STAT_TOP] < rows * 0.1) & (stats[:, cv2.CC_STAT_AREA] > 8 * fineness**2)
     rooted[0] = False
     gain = np.cumsum(np.where(rooted, 1, -0.6).astype(np.float32)[pieces] + _window_credit(lit), axis=0)
