@@ -62,8 +62,13 @@ def _show_doppler(console: Console, frame: DopplerFrame) -> None:
         outcome = Text(verdict.outcome, _STYLES[verdict.outcome])
         table.add_row(criterion.capitalize(), outcome, f"{verdict.reason} {verdict.advice}".strip())
     console.print(table)
-    if frame.spectrum and (values := wording.measurements(frame.spectrum)):
-        console.print("  " + "   ".join(map(" ".join, values)))
+    if rows := wording.measurements(frame):
+        columns = 3 if frame.printed else 2
+        table = Table(*(wording.vessel(frame), "Insonate", "Scanner")[:columns], box=None, padding=(0, 0, 0, 2))
+        for row in rows:
+            table.add_row(*row[:columns])
+        notes = wording.disagreement(frame), wording.measurements_note(frame.spectrum), wording.centile_note(frame)
+        console.print(table, *(f"  {note}" for note in notes if note), sep="\n")
 
 
 def show_evaluations(title: str, results: dict[str, evaluation.Result]) -> None:

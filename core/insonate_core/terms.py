@@ -66,6 +66,21 @@ class Vessel(StrEnum):
     OTHER = auto()
 
 
+class Measure(StrEnum):
+    PI = auto()
+    RI = auto()
+    SD = auto()
+    PSV = auto()
+    EDV = auto()
+    TAMAX = auto()
+    HEART_RATE = auto()
+
+
+class Chart(StrEnum):
+    INTERGROWTH = auto()
+    FMF = auto()
+
+
 class Criterion(StrEnum):
     SITE = auto()
     ANGLE = auto()

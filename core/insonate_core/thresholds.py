@@ -5,6 +5,8 @@ MOST_INSONATION_DEG = 30
 FEWEST_WAVEFORMS, MOST_WAVEFORMS = 3, 10
 LEAST_HEIGHT = 0.75
 SLOWEST_BPM, FASTEST_BPM = 110, 160
+HIGHEST_WALL_FILTER_HZ = 60
+HIGH_CENTILE = 95
 
 # The Doppler paper's, not ISUOG's.
 GOOD_BRIGHTNESS, POOR_BRIGHTNESS = 0.56, 0.36
@@ -16,8 +18,12 @@ STEADY_SPREAD = 0.2
 """The most that peak heights, or beat lengths, may differ within a steady run, as a share of the greatest."""
 NO_FLOW_SHARE = 0.09
 """Diastolic signal under this share of the peak cannot be told from the wall's motion, and counts as absent."""
+DISAGREEMENT = 0.12
+"""The share by which a value may differ from the scanner's, which often measures fewer beats."""
 SURE_SITE, SURE_NOT_SITE = 0.7, 0.2
 """The gate model's probabilities between which the site is unknown."""
+OTHER_FLOW_IN_CORD = 0.15
+"""Of the simulated subjects that are no free loop, the share that are insertions or lie beside the bladder."""
 LEAST_SUGGESTION_OBJECTNESS = 0.25
 MOST_SUGGESTIONS = 5
 CUT_ACROSS_AXIS_LENGTH = 0.35

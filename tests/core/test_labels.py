@@ -16,7 +16,7 @@ from insonate_core.labels.format import Document, parse, serialise
 from insonate_core.labels.model import Corrections, Labels, Origin, Overrule, Run, Site
 from insonate_core.labels.patients import patient_key
 from insonate_core.labels.store import LabelFile
-from insonate_core.terms import Clarity, Criterion, Exam, Flow, Outcome, Plane, Quality, Vessel
+from insonate_core.terms import Chart, Clarity, Criterion, Exam, Flow, Outcome, Plane, Quality, Vessel
 
 MINE = Labels().corrected(0, sites=(Site(Box(10, 10, 40, 40), 30.0),))
 THEIRS = Labels().corrected(0, gate=(5, 5))
@@ -50,6 +50,9 @@ corrections = st.builds(
     verdicts=st.dictionaries(st.sampled_from(Criterion), overrules(Outcome)),
     flow=maybe(overrules(Flow)),
     vessel=maybe(overrules(Vessel)),
+    averaged=several(st.tuples(numbers, st.booleans())),
+    cm_s_per_px=maybe(st.floats(0.01, 5)),
+    s_per_px=maybe(st.floats(0.0001, 0.1)),
 )
 runs = st.builds(Run, st.integers(0, 9), st.integers(9, 20), st.sampled_from(Quality), maybe(st.sampled_from(Plane)))
 
@@ -73,6 +76,8 @@ def labelme(*shapes, **fields):
         passes=maybe(st.booleans()),
         exam=maybe(st.sampled_from(Exam)),
         done=st.booleans(),
+        gestation_days=maybe(st.integers(100, 290)),
+        chart=st.sampled_from(Chart),
     )
 )
 def test_labels_come_back_as_they_were_saved(labels):
@@ -137,7 +142,8 @@ def test_work_is_kept_while_the_folder_cannot_be_written(scan, monkeypatch, code
         patch.setattr(store, "write_atomically", write)
         (file := LabelFile(scan)).save(MINE)
     assert os.strerror(code) in file.notices[0]
-    assert (later := LabelFile(scan)).labels == MINE
+    later = LabelFile(scan)
+    assert later.labels == MINE
     later.save(later.labels)
     assert parse(scan.with_suffix(".json").read_bytes()).labels == MINE
     assert not LabelFile(scan).notices

@@ -2,9 +2,9 @@ import numpy as np
 import PIL.Image
 import pydicom
 import pytest
-from files import number_on, numbered_frames, write_dicom, write_picture, write_video
 from pydicom import uid
 
+from files import number_on, numbered_frames, write_dicom, write_picture, write_video
 from insonate_core import UnreadableScan
 from insonate_core.scans import open_scan, scan_files
 

@@ -10,7 +10,8 @@ from insonate_core.simulate.pulses import Pulse, random_pulse
 from insonate_core.simulate.screens import Mode, simulate_screen
 from insonate_core.simulate.spectra import SpectrumSettings
 from insonate_core.spectrum.analysis import Analysis
-from insonate_core.terms import Clarity, Flow, Outcome, Side, Vessel
+from insonate_core.spectrum.findings import Scale
+from insonate_core.terms import Clarity, Flow, Measure, Outcome, Side, Vessel
 
 
 def analysed(pulse=None, seed=1, *, paper=False, **settings):
@@ -29,8 +30,8 @@ def test_indices_agree_with_the_truth(seed, side):
     spectrum = analysis.spectrum()
     assert (spectrum.side, spectrum.end_diastolic_flow) == (side, Flow.PRESENT)
     assert abs(len(spectrum.waveforms) - len(truth.beats)) <= 1
-    assert spectrum.pi == pytest.approx(np.mean([beat.pi for beat in truth.beats]), abs=0.06)
-    assert spectrum.ri == pytest.approx(np.mean([beat.ri for beat in truth.beats]), abs=0.03)
+    assert spectrum.means[Measure.PI] == pytest.approx(np.mean([beat.pi for beat in truth.beats]), abs=0.06)
+    assert spectrum.means[Measure.RI] == pytest.approx(np.mean([beat.ri for beat in truth.beats]), abs=0.03)
     assert spectrum.height == pytest.approx(42 / 50, abs=0.04)
 
 
@@ -48,8 +49,8 @@ def test_indices_agree_with_the_truth(seed, side):
 def test_end_diastolic_flow(pulse, settings, flow):
     spectrum = measured(pulse, **settings)
     assert spectrum.end_diastolic_flow is flow
-    assert (spectrum.sd is None) == (flow is not Flow.PRESENT)
-    assert bool(find(spectrum, None, None, None)) == (flow is not Flow.PRESENT)
+    assert (Measure.SD not in spectrum.means) == (flow is not Flow.PRESENT)
+    assert bool(find(spectrum)) == (flow is not Flow.PRESENT)
 
 
 @pytest.mark.parametrize("flow", [Flow.ABSENT, Flow.REVERSED])
@@ -64,7 +65,7 @@ def test_absent_or_reversed_flow_is_never_called_present(flow):
 
 
 def test_with_no_room_across_the_baseline_reversal_is_not_excluded():
-    (finding,) = find(measured(Pulse(diastole=0), room=0.99), None, None, None)
+    (finding,) = find(measured(Pulse(diastole=0), room=0.99))
     assert "Reversed flow cannot be excluded" in finding.detail
 
 
@@ -105,10 +106,10 @@ def test_waveforms_can_be_removed_regraded_and_added():
 
 def test_a_slow_heart_is_flagged_on_anything_that_may_be_a_cord():
     analysis, truth = analysed(Pulse(heart_rate=80))
-    spectrum = replace(analysis.spectrum(), s_per_px=3.2 / truth.box.width)
-    assert spectrum.heart_rate == pytest.approx(80, abs=2)
-    assert [finding.headline for finding in find(spectrum, None, None, None)] == ["Heart rate under 110"]
-    assert not find(spectrum, None, Vessel.UTERINE, None)
+    spectrum = replace(analysis.spectrum(), seconds=Scale(3.2 / truth.box.width, "a test"))
+    assert spectrum.means[Measure.HEART_RATE] == pytest.approx(80, abs=2)
+    assert [finding.headline for finding in find(spectrum)] == ["Heart rate under 110"]
+    assert not find(spectrum, vessel=Vessel.UTERINE)
 
 
 def test_the_papers_recipe_reads_a_grey_strip():

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from insonate_core.errors import InsonateError, UnreadableScan
-from insonate_core.terms import Exam
+from insonate_core.gestation import parse_gestation
+from insonate_core.terms import Chart, Exam
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,15 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--exam", type=Exam, choices=list(Exam), help="what the scans are, in place of telling from each"
     )
+    parser.add_argument("--ga", metavar="32+4", help="the gestational age, for the PI's centile")
+    parser.add_argument("--chart", type=Chart, choices=list(Chart), help="the reference chart; intergrowth by default")
     parser.add_argument("--preset", choices=("fast", "paper"), default="fast", help="the recipes for beam and spectrum")
 
 
 def _files(names: list[str]) -> Iterator[str]:
     """A file keeps the spelling that it was given, so that a caller can match results to arguments."""
-    from insonate_core.scans import scan_files
+    from insonate_core.scans import is_folder, scan_files
 
     for name in names:
-        yield from (list(map(str, scan_files([Path(name)]))) if Path(name).is_dir() else []) or [name]
+        yield from (list(map(str, scan_files([Path(name)]))) if is_folder(Path(name)) else []) or [name]
 
 
 def run(options: argparse.Namespace) -> int:
@@ -35,12 +38,14 @@ def run(options: argparse.Namespace) -> int:
     from insonate_core import Models, as_record, assess
     from insonate_core.reports.record import error_record
 
+    if options.ga is not None:
+        parse_gestation(options.ga)
     models, failed = replace(Models.open(options.model), paper_recipes=options.preset == "paper"), False
     for name in _files(options.paths):
         try:
             if Path(name).is_dir():
                 raise UnreadableScan("The folder holds no scans.")
-            assessment = assess(name, models=models, exam=options.exam)
+            assessment = assess(name, models=models, exam=options.exam, gestation=options.ga, chart=options.chart)
         except InsonateError as error:
             failed = True
             if options.json:

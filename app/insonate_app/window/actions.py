@@ -92,6 +92,10 @@ def commands(window: MainWindow) -> Menus:
                 Command(f"Grade the waveform {c}", f"Ctrl+{n}", partial(annotator.grade, c), doppler)
                 for n, c in enumerate(Clarity, 1)
             ),
+            Command("Count the waveform, or leave it out", "M", annotator.toggle_averaged, doppler),
+            tool("Set the velocity scale", "V", Tool.VELOCITY, ""),
+            tool("Set the time scale", "Shift+V", Tool.TIME, ""),
+            None,
             Command("Overrule end-diastolic flow…", "", edits.overrule_flow, doppler),
             Command("Name the vessel…", "", edits.name_vessel, doppler),
             Command("Clear this frame's corrections", "", edits.clear, doppler),

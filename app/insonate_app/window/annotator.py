@@ -173,6 +173,13 @@ class Annotator(QObject):
         grades = (*self._session.corrections.grades, (x, clarity))
         self._session.correct("Grade waveform" if clarity else "Remove waveform", grades=grades)
 
+    def toggle_averaged(self) -> None:
+        spectrum = self._session.doppler.spectrum if self._session.doppler else None
+        if spectrum is None or (x := self.waveform_x) is None:
+            self._session.said.emit("Click a waveform first.")
+        else:
+            self._session.average(x, not any(beat.covers(x) for beat in spectrum.measured))
+
     def mark(self, quality: Quality | None, plane: Plane | None = None) -> None:
         """The selected frames, or the one on view."""
         if entry := self._session.current:

@@ -37,7 +37,12 @@ class Assessor(QObject):
         if entry:
             ticket, labels = self._ticket, entry.labels if entry.file else None
             opened = partial(self.opened.emit, entry)
-            job = partial(workers.assess_file, entry.path, labels, self.models, opened, self._reporter(entry, ticket))
+            progress = self._reporter(entry, ticket)
+
+            def early(assessment: Assessment) -> None:
+                self.lane.post(partial(self._early, entry, ticket, assessment))
+
+            job = partial(workers.assess_file, entry.path, labels, self.models, opened, progress, early)
             self.lane.run(job, partial(self._done, entry, ticket), partial(self._done, entry, ticket))
 
     def restart(self) -> None:
@@ -65,6 +70,12 @@ class Assessor(QObject):
                 entry.timeline = np.full(entry.frames, np.nan)
             entry.timeline[list(qualities)] = list(qualities.values())
             self.progressed.emit(entry)
+
+    def _early(self, entry: Entry, ticket: int, assessment: Assessment) -> None:
+        """The overlays show while the text is read, unless an earlier whole answer is there to show instead."""
+        if ticket == self._ticket and not (entry.assessment and entry.assessment.doppler):
+            entry.assessment, entry.error = assessment, None
+            self.finished.emit(entry)
 
     def _done(self, entry: Entry, ticket: int, answer: tuple[Assessment, QImage] | str) -> None:
         if ticket != self._ticket:

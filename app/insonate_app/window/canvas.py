@@ -32,6 +32,8 @@ class Tool(Enum):
     AXIS_END = "Click on the end of the velocity axis, on the artery's side."
     BOX = "Drag a box over the artery."
     WAVEFORM = "Drag across the waveform, from one valley to the next."
+    VELOCITY = "Drag between two marks of the velocity axis."
+    TIME = "Drag between two time marks."
 
 
 _CLICKED = Tool.GATE, Tool.BASELINE, Tool.AXIS_END
@@ -61,6 +63,8 @@ class _View(pg.ViewBox):  # type: ignore[misc]
 class Canvas(pg.GraphicsView):  # type: ignore[misc]
     prompted = Signal(str)
     menu_wanted = Signal(object)
+    spanned = Signal(object, float)
+    """A scale's tool, and the pixels between its two points."""
 
     def __init__(self, session: Session, annotator: Annotator) -> None:
         super().__init__(background=theme.BACKGROUND)
@@ -174,6 +178,8 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
                     self._annotator.draw(box)
                 case Tool.WAVEFORM:
                     self._annotator.add_waveform(box.x0, box.x1)
+                case Tool.VELOCITY | Tool.TIME:
+                    self.spanned.emit(tool, box.height if tool is Tool.VELOCITY else box.width)
                 case Tool.VESSEL:
                     self._annotator.point_along(line)
                 case Tool.SECOND_BEAM if self._first_beam:

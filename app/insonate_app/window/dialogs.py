@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QInputDialog,
     QLineEdit,
     QMessageBox,
     QTreeWidget,
@@ -52,6 +53,17 @@ class OverruleDialog[T: StrEnum](QDialog):
             done(Overrule(list(options)[index - 1], self.note.text().strip()) if index else None)
 
         self.accepted.connect(answer)
+
+
+def ask_number(parent: QWidget, question: str, usual: float, done: Callable[[float], None]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle("Insonate")
+    dialog.setLabelText(question)
+    dialog.setDoubleRange(0.01, 1000)
+    dialog.setDoubleValue(usual)
+    dialog.doubleValueSelected.connect(done)
+    dialog.open()
 
 
 def message_box(parent: QWidget, text: str) -> QMessageBox:

@@ -6,7 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from insonate_app.window.dialogs import OverruleDialog, tell
+from insonate_app.window.canvas import Tool
+from insonate_app.window.dialogs import OverruleDialog, ask_number, tell
 from insonate_app.window.session import Session
 from insonate_app.window.worklist import Worklist
 from insonate_core.errors import InsonateError
@@ -62,6 +63,19 @@ class Edits:
         OverruleDialog(
             self._window, what, Vessel, session.corrections.vessel, lambda to: session.correct(what, vessel=to)
         ).open()
+
+    def set_scale(self, tool: Tool, pixels: float) -> None:
+        if pixels < 5:
+            self._session.said.emit("Those two points are too close together.")
+            return
+        name, unit, usual = ("cm_s_per_px", "cm/s", 20) if tool is Tool.VELOCITY else ("s_per_px", "seconds", 1)
+        self._session.hold()
+        ask_number(
+            self._window,
+            f"How far apart are those two marks, in {unit}?",
+            usual,
+            lambda value: self._session.correct("Set scale", None, **{name: value / pixels}),
+        )
 
     def settle(self, keep_mine: bool) -> None:
         try:

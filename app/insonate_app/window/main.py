@@ -76,6 +76,7 @@ class MainWindow(QMainWindow):
         self.annotator.changed.connect(self._refresh)
         self.canvas.prompted.connect(self.statusBar().showMessage)
         self.canvas.menu_wanted.connect(self._context_menu)
+        self.canvas.spanned.connect(self.edits.set_scale)
         self.panel.pointed.connect(self.canvas.highlight)
         self.panel.overrule_wanted.connect(self.edits.overrule)
         self._loading = Lane(self)
@@ -135,7 +136,9 @@ class MainWindow(QMainWindow):
         if self.annotator.waveform_x is not None:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            menu.addActions([self.action(text) for text in self.commands if text.startswith(("Grade", "Delete"))])
+            menu.addActions(
+                [self.action(text) for text in self.commands if text.startswith(("Grade", "Count", "Delete"))]
+            )
             menu.popup(where)
 
     def set_annotating(self, annotating: bool) -> None:

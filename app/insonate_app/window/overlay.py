@@ -129,6 +129,7 @@ class Overlay(pg.GraphicsObject):  # type: ignore[misc]
             self._stress(sketch, Criterion.CLARITY, Criterion.SWEEP, Criterion.RANGE),
             self._annotator.waveform_x,
         )
+        measured = spectrum.measured
         for number, beat in enumerate(spectrum.waveforms, 1):
             colour, style = theme.CLARITY_COLOURS[beat.clarity], SOLID if beat.height > LEAST_HEIGHT else DOTTED
             width = 1.8 + bold * 0.7 + 2 * (chosen_x is not None and beat.covers(chosen_x))
@@ -139,4 +140,6 @@ class Overlay(pg.GraphicsObject):  # type: ignore[misc]
                 words = [f"{beat.height:.0%}"]
             elif beat.clarity is not Clarity.GOOD or self.focus is Criterion.CLARITY:
                 words.append(beat.clarity)
-            sketch.tag((beat.peak[0], baseline), " ".join(words + ["clipped"] * beat.clipped), colour, dy=sign * 1.1)
+            if beat.clipped or (beat not in measured and len(words) == 1):
+                words.append("clipped" if beat.clipped else "left out")
+            sketch.tag((beat.peak[0], baseline), " ".join(words), colour, dy=sign * 1.1)

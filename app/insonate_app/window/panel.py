@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from insonate_app.window import theme, workers
 from insonate_app.window.annotator import Annotator
+from insonate_app.window.centiles import Centiles
 from insonate_app.window.entry import Entry
 from insonate_app.window.lane import Lane
+from insonate_app.window.measurements import Measurements
 from insonate_app.window.rows import Alarm, PlaneRow, VerdictRow, show_text
 from insonate_app.window.session import Session
 from insonate_core.assessment.results import Assessment, DopplerFrame
@@ -42,8 +44,8 @@ class Panel(QScrollArea):
         self._session, self._annotator, self.lane = session, annotator, Lane(self)
         self._pictured: tuple[Entry, dict[Plane, int]] | None = None
         self.message, self.alarm, self._flow = theme.label(), Alarm(), theme.label(role="muted")
-        self._technique, self.numbers = theme.label(role="heading"), theme.label(role="strong")
-        self._numbers_note, self._keys = theme.label(role="muted"), theme.label(role="advice")
+        self._technique, self._keys = theme.label(role="heading"), theme.label(role="advice")
+        self.measurements, self.centiles = Measurements(session), Centiles(session)
         self.rows = {criterion: VerdictRow(criterion.capitalize()) for criterion in Criterion}
         for criterion, row in self.rows.items():
             row.setToolTip("Click to overrule")
@@ -58,7 +60,7 @@ class Panel(QScrollArea):
             return theme.label(text, "heading")
 
         top = heading("FINDINGS"), self.alarm, self._flow, self._technique
-        self._doppler = _column(*top, *self.rows.values(), heading("MEASUREMENTS"), self.numbers, self._numbers_note)
+        self._doppler = _column(*top, *self.rows.values(), self.measurements, self.centiles)
         caution = theme.label("This judges the picture only, and says nothing of the anatomy.", "muted")
         planes = heading("STANDARD PLANES"), *self.planes.values(), heading("THIS FRAME"), self._this_frame
         self._brain = _column(heading("VERDICT"), self.brain_row, *planes, caution)
@@ -102,9 +104,8 @@ class Panel(QScrollArea):
         self._technique.setText(f"TECHNIQUE: {wording.technique(frame).upper()}")
         for criterion, row in self.rows.items():
             row.set(frame.criteria[criterion])
-        values = wording.measurements(frame.spectrum) if frame.spectrum else []
-        show_text(self.numbers, "    ".join("\N{NO-BREAK SPACE}".join(pair) for pair in values))
-        self._numbers_note.setText(wording.measurements_note(frame.spectrum))
+        self.measurements.set(frame)
+        self.centiles.set(assessment, frame)
 
     def _show_brain(self, entry: Entry, assessment: Assessment) -> None:
         assert assessment.brain

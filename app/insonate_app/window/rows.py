@@ -56,9 +56,10 @@ class VerdictRow(Row):
         self.grid.addWidget(self._advice, 2, 1, 1, 2)
 
     def set(self, verdict: Verdict) -> None:
-        if self.verdict is None or verdict.outcome is not self.verdict.outcome:
-            colour = theme.OUTCOME_COLOURS[verdict.outcome]
-            self._icon.setPixmap(qtawesome.icon(theme.OUTCOME_ICONS[verdict.outcome], color=colour).pixmap(20, 20))
+        if self.verdict is None or (verdict.outcome, verdict.pending) != (self.verdict.outcome, self.verdict.pending):
+            colour = theme.MUTED if verdict.pending else theme.OUTCOME_COLOURS[verdict.outcome]
+            icon = "mdi6.timer-sand" if verdict.pending else theme.OUTCOME_ICONS[verdict.outcome]
+            self._icon.setPixmap(qtawesome.icon(icon, color=colour).pixmap(20, 20))
             self._value.setStyleSheet(f"color: {colour}")
         self.verdict = verdict
         self._value.setText(verdict.value)

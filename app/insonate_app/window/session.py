@@ -20,6 +20,7 @@ from insonate_core.geometry import Box
 from insonate_core.labels.model import Corrections, Labels
 from insonate_core.models import Models
 from insonate_core.scans import scan_files
+from insonate_core.screen.text.findings import ScreenText
 
 
 class _Edit(QUndoCommand):
@@ -69,7 +70,9 @@ class Session(QObject):
         self.history, self.saver, self.assessor = QUndoGroup(self), Saver(self), Assessor(self, self._waiting)
         self._follows_best, self._to_open = True, list[Path]()
         self._decoder, self._judge = workers.Decoder(), workers.Judge()
-        self._listing, self._decoding, self._judging, self._asking = (Lane(self) for _ in range(4))
+        self._listing, self._decoding, self._judging, self._asking, self._reading = (Lane(self) for _ in range(5))
+        self._text: tuple[int, ScreenText] | None = None
+        """What was last read on the scan on view, and on which frame."""
         self.assessor.opened.connect(self._opened)
         self.assessor.finished.connect(self._assessed)
         self.assessor.progressed.connect(self._touched)
@@ -123,7 +126,7 @@ class Session(QObject):
             return
         self._leave()
         assessment = entry.assessment
-        self.current, self.shown, self._follows_best = entry, None, True
+        self.current, self.shown, self._follows_best, self._text = entry, None, True, None
         self.frame = assessment.frame if assessment else 0
         self.doppler, self.judged_frame = (assessment.doppler, self.frame) if assessment else (None, None)
         if entry.history is None:
@@ -186,20 +189,36 @@ class Session(QObject):
         if entry is self.current:
             self.changed.emit()
 
+    def _text_of(self, entry: Entry, number: int) -> ScreenText | None:
+        assessment = entry.assessment
+        if assessment and assessment.frame == number and assessment.doppler and assessment.doppler.text:
+            return assessment.doppler.text
+        return self._text[1] if self._text and self._text[0] == number else None
+
     def _rejudge(self) -> None:
         if (entry := self.current) and (shown := self.shown) and self.is_doppler:
-            corrections = entry.labels.on(shown.number)
-            job = partial(self._judge.judge, shown, corrections, self.models)
-            self._judging.run(job, partial(self._judged, entry, shown.number), self.said.emit)
+            job = partial(self._judge.judge, shown, entry.labels, self._text_of(entry, shown.number), self.models)
+            self._judging.run(job, partial(self._judged, entry, shown), self.said.emit)
 
-    def _judged(self, entry: Entry, number: int, doppler: DopplerFrame | None) -> None:
+    def _judged(self, entry: Entry, shown: workers.Decoded, doppler: DopplerFrame | None) -> None:
         if not (assessment := entry.assessment) or assessment.brain:
             return
-        if number == assessment.frame:
+        best, unread = shown.number == assessment.frame, doppler is not None and doppler.text is None
+        if unread and best and assessment.doppler and assessment.doppler.text:
+            return  # the text came meanwhile, and a judgement with it is on its way
+        if best:
             entry.assessment = replace(assessment, doppler=doppler)
         if entry is self.current:
-            self.doppler, self.judged_frame = doppler, number
+            self.doppler, self.judged_frame = doppler, shown.number
+            if doppler and unread and shown.number == self.frame and not (best and entry.stale):
+                job = partial(workers.read_text, shown, doppler)
+                self._reading.run(job, partial(self._was_read, entry, shown.number), self.said.emit)
         self._touched(entry)
+
+    def _was_read(self, entry: Entry, number: int, text: ScreenText) -> None:
+        if entry is self.current and number == self.frame:
+            self._text = number, text
+            self._rejudge()
 
     def propose_angle(self, box: Box, done: Callable[[float | None], None]) -> None:
         if self.shown:
@@ -214,6 +233,11 @@ class Session(QObject):
     def correct(self, text: str, gesture: object = None, **changes: Any) -> None:
         if self.current:
             self.edit(self.current.labels.corrected(self.frame, **changes), text, gesture)
+
+    def average(self, x: float, counts: bool) -> None:
+        """Puts the waveform at `x` into the averages, or takes it out."""
+        others = (pair for pair in self.corrections.averaged if pair[0] != x)
+        self.correct("Choose beats", averaged=(*others, (x, counts)))
 
     def apply(self, entry: Entry, labels: Labels, frame: int) -> None:
         """Only for `_Edit`. It goes to the frame that changed, so that no undo happens out of sight."""
@@ -274,6 +298,6 @@ class Session(QObject):
 
     def close(self) -> None:
         self.saver.close()
-        for lane in (self.assessor.lane, self._listing, self._decoding, self._judging, self._asking):
+        for lane in (self.assessor.lane, self._listing, self._decoding, self._judging, self._asking, self._reading):
             lane.close()
         self._decoder.close()

@@ -35,6 +35,7 @@ QSplitter::handle {{ background: {LINE}; }}
 [role="strong"] {{ font-size: 14px; font-weight: 600; }}
 [role="muted"] {{ color: {MUTED}; font-size: 12px; }}
 [role="advice"] {{ color: {ACCENT}; }}
+[role="warning"] {{ color: {AMBER}; }}
 [role="alarm"] {{ background: {ALARM}; border-radius: 6px; }}
 [role="notice"] {{ background: #4a3b10; }}
 [role="row"] {{ border-radius: 6px; }}

@@ -10,10 +10,11 @@ from PySide6.QtGui import QImage
 from insonate_app.window.entry import as_qimage
 from insonate_core.assessment.results import Assessment, DopplerFrame
 from insonate_core.geometry import Array, Box, Image
-from insonate_core.labels.model import Corrections, Labels
+from insonate_core.labels.model import Labels
 from insonate_core.labels.store import LabelFile
 from insonate_core.models import Models
 from insonate_core.scans import Scan, open_scan
+from insonate_core.screen.text.findings import ScreenText
 from insonate_core.terms import Plane
 
 if TYPE_CHECKING:
@@ -72,16 +73,22 @@ class Judge:
     def __init__(self) -> None:
         self._seen: tuple[Decoded, Models, Observation] | None = None
 
-    def judge(self, frame: Decoded, corrections: Corrections, models: Models) -> DopplerFrame | None:
+    def observe(self, frame: Decoded, models: Models) -> Observation:
         from insonate_core.assessment.doppler import Observation
 
         if not (self._seen and self._seen[0] is frame and self._seen[1] == models):
-            self._seen = (
-                frame,
-                models,
-                Observation(frame.image, models, frame.scan.strip_region, m_mode=frame.scan.m_mode),
-            )
-        return self._seen[2].judge(corrections)
+            observation = Observation(frame.image, models, frame.scan.strip_region, m_mode=frame.scan.m_mode)
+            self._seen = frame, models, observation
+        return self._seen[2]
+
+    def judge(self, frame: Decoded, labels: Labels, text: ScreenText | None, models: Models) -> DopplerFrame | None:
+        return self.observe(frame, models).judge(labels, frame.number, text)
+
+
+def read_text(frame: Decoded, doppler: DopplerFrame) -> ScreenText:
+    from insonate_core.screen.text.ocr import read_text
+
+    return read_text(frame.image, doppler.spectrum.strip if doppler.spectrum else None)
 
 
 def assess_file(
@@ -90,16 +97,18 @@ def assess_file(
     models: Models,
     opened: Callable[[Opened], None],
     progress: Callable[[int, float], None],
+    early: Callable[[Assessment], None],
 ) -> tuple[Assessment, QImage]:
     from insonate_core import assess
 
     with open_scan(path) as scan:
+        first = None
         if labels is None:
             opened(first := Opened.of(scan, scan.frame(0)))
             labels = first.file.labels
-            if len(scan) == 1:
-                return assess(scan, labels=labels, models=models, progress=progress), first.thumbnail
-        assessment = assess(scan, labels=labels, models=models, progress=progress)
+        assessment = assess(scan, labels=labels, models=models, progress=progress, early=early)
+        if first and not assessment.frame:
+            return assessment, first.thumbnail
         return assessment, as_qimage(scan.frame(assessment.frame), _THUMBNAIL_PX)
 
 

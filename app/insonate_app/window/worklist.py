@@ -31,6 +31,8 @@ def status(entry: Entry) -> tuple[str, str]:
         return "Waiting…", theme.MUTED
     if assessment.findings:
         return f"! {assessment.findings[0].headline}", theme.RED
+    if assessment.doppler and assessment.doppler.text is None:
+        return "Reading its text…", theme.MUTED
     if assessment.doppler:
         return wording.technique(assessment.doppler), theme.AMBER if assessment.doppler.met < 5 else theme.GREEN
     if brain := assessment.brain:

@@ -5,21 +5,26 @@ from dataclasses import replace
 from functools import cached_property
 
 from insonate_core.assessment.results import DopplerFrame
+from insonate_core.assessment.strip import corrected_strip, scales
 from insonate_core.criteria.colour import judge_angle, judge_site
 from insonate_core.criteria.findings import find
 from insonate_core.criteria.overrules import overruled
 from insonate_core.criteria.spectral import judge_clarity, judge_range, judge_sweep
+from insonate_core.criteria.vessel import PENDING, judge_vessel
 from insonate_core.gates.detector import Detection, cached_network
 from insonate_core.gates.findings import Gate, Suggestion
 from insonate_core.geometry import Beam, Box, Image, axis_deg, insonation_deg, turn_deg
-from insonate_core.labels.model import Corrections, Origin, Site
+from insonate_core.labels.model import Corrections, Labels, Origin, Site
 from insonate_core.models import Models, Task
 from insonate_core.scans import Scan, StripRegion
 from insonate_core.screen.finder import find_layout
 from insonate_core.screen.layout import Strip
+from insonate_core.screen.text.findings import ScreenText
+from insonate_core.screen.text.ocr import read_text
 from insonate_core.spectrum.analysis import Analysis
+from insonate_core.spectrum.centiles import Centile
 from insonate_core.spectrum.findings import Spectrum
-from insonate_core.terms import Criterion, Outcome, Side, Vessel
+from insonate_core.terms import Criterion, Measure, Vessel
 from insonate_core.thresholds import MOST_SUGGESTIONS
 
 _SAME_PLACE = 0.01  # of the frame's width: a gate nudged no further is still where the spectrum came from
@@ -64,25 +69,37 @@ class Observation:
         flash = self.layout.colour.flow_share * self.detection.stray_share(self.layout.colour.flow_points)
         return _merit(suggestions[0]) * max(0, 1 - 2 * flash)
 
-    def judge(self, corrections: Corrections | None = None) -> DopplerFrame | None:
-        """None where the frame has no Doppler, and the user has placed nothing on it."""
-        corrections = corrections or Corrections()
-        spectrum = self._spectrum(corrections)
+    @cached_property
+    def text(self) -> ScreenText:
+        """Slow, so `judge` can do without it at first."""
+        return read_text(self.image, self.layout.strip)
+
+    def judge(self, labels: Labels, number: int, text: ScreenText | None) -> DopplerFrame | None:
+        """As frame `number` of those labels. None where there is no Doppler, and the user has placed nothing."""
+        corrections = labels.on(number)
+        spectrum = self._spectrum(corrections, text)
         if not (self.layout.colour or spectrum or corrections != Corrections()):
             return None
         beam = corrections.beam or self.layout.beam
-        gate, suggestions = self._gate(corrections, beam), self._suggestions(beam, corrections.sites)
+        named = corrections.vessel.value if corrections.vessel else text.vessel if text else None
+        suggestions = self._suggestions(beam, corrections.sites)
+        if named not in (None, Vessel.UMBILICAL):
+            suggestions = tuple(suggestion for suggestion in suggestions if suggestion.labelled)
+        gate = self._gate(corrections, beam)
         seen = self.detection is not None, gate, suggestions, spectrum
+        vessel, site = judge_vessel(judge_site(*seen, named is Vessel.UMBILICAL), text, spectrum, corrections.vessel)
+        angle = judge_angle(*seen)
         verdicts = (
-            judge_site(*seen),
-            judge_angle(*seen),
+            site,
+            PENDING if site.pending and angle.of_suggestion else angle,
             judge_clarity(spectrum),
             judge_sweep(spectrum),
             judge_range(spectrum),
         )
         criteria = overruled(dict(zip(Criterion, verdicts, strict=True)), corrections)
-        on_cord = criteria[Criterion.SITE].outcome is Outcome.PASS
-        vessel = corrections.vessel.value if corrections.vessel else Vessel.UMBILICAL if on_cord else None
+        centile = None
+        if vessel is Vessel.UMBILICAL and labels.gestation_days and spectrum and Measure.PI in spectrum.means:
+            centile = Centile(labels.chart, labels.gestation_days, spectrum.means[Measure.PI])
         return DopplerFrame(
             colour_box=self.layout.colour.box if self.layout.colour else None,
             beam=beam,
@@ -90,9 +107,11 @@ class Observation:
             suggestions=suggestions,
             spectrum=spectrum,
             criteria=criteria,
-            findings=find(spectrum, gate, vessel, corrections.flow),
+            findings=find(spectrum, gate, vessel, corrections.flow, text.wall_filter_hz if text else None, centile),
             vessel=vessel,
             doubt=self.detection.doubt if self.detection else 0,
+            text=text,
+            centile=centile,
         )
 
     def vessel_deg_in(self, box: Box) -> float:
@@ -135,34 +154,15 @@ class Observation:
         rejected = any(site.origin is Origin.REJECTED for site in here)
         return Gate(centre, reading, beam_deg, vessel_deg, insonation, error_deg, moved, rejected)
 
-    def _strip(self, corrections: Corrections) -> Strip | None:
-        strip, frame = self.layout.strip, Box.of(self.image)
-        baseline, end = (
-            y if y is None else min(max(y, 0), frame.y1) for y in (corrections.baseline, corrections.axis_end)
-        )
-        if strip is None:
-            if baseline is None or end is None:
-                return None
-            across = abs(baseline - end) / 2
-            strip = Strip(frame._replace(y0=baseline - across, y1=baseline + across), baseline)
-        if baseline is not None:
-            strip = replace(strip, baseline=baseline)
-        if end is not None:
-            side = Side.ABOVE if end < strip.baseline else Side.BELOW
-            box = strip.box._replace(y0=end) if side is Side.ABOVE else strip.box._replace(y1=end)
-            strip = replace(strip, box=box, side=side, cut_off=strip.cut_off - {side})
-        box = strip.box._replace(y0=min(strip.box.y0, strip.baseline), y1=max(strip.box.y1, strip.baseline))
-        return replace(strip, box=box.within(frame))
-
-    def _spectrum(self, corrections: Corrections) -> Spectrum | None:
-        if (strip := self._strip(corrections)) is None:
+    def _spectrum(self, corrections: Corrections, text: ScreenText | None) -> Spectrum | None:
+        if (strip := corrected_strip(self.layout.strip, corrections, Box.of(self.image))) is None:
             return None
         if self._analysed is None or self._analysed[0] != strip:
             self._analysed = strip, Analysis(self.image, strip, paper=self._models.paper_recipes)
         spectrum = self._analysed[1].spectrum(corrections.added_waveforms, corrections.grades)
-        if scale := self._declared:
-            spectrum = replace(spectrum, cm_s_per_px=scale.cm_s_per_px, s_per_px=scale.s_per_px)
-        return replace(spectrum, flow_overruled=corrections.flow.value) if corrections.flow else spectrum
+        cm_s, seconds = scales(self.image, (self.layout.strip, strip), corrections, self._declared, text)
+        flow = corrections.flow.value if corrections.flow else None
+        return replace(spectrum, cm_s=cm_s, seconds=seconds, averaged=corrections.averaged, flow_overruled=flow)
 
 
 def _merit(suggestion: Suggestion) -> float:

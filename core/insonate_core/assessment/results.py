@@ -1,5 +1,6 @@
 """What comes of an assessment. Coordinates are the frame's own pixels."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,8 +10,11 @@ from insonate_core.criteria.verdicts import Finding, Verdict
 from insonate_core.gates.findings import Gate, Suggestion
 from insonate_core.geometry import Beam, Box
 from insonate_core.labels.model import Labels
+from insonate_core.screen.text.findings import ScreenText
+from insonate_core.spectrum.centiles import Centile
 from insonate_core.spectrum.findings import Spectrum
-from insonate_core.terms import Criterion, Outcome, Vessel
+from insonate_core.terms import Criterion, Measure, Outcome, Vessel
+from insonate_core.thresholds import DISAGREEMENT
 
 if TYPE_CHECKING:
     from insonate_core.criteria.brain import BrainClip
@@ -29,6 +33,21 @@ class DopplerFrame:
     vessel: Vessel | None
     doubt: float
     """From 0 to 1: how unsure the gate model is of this frame."""
+    text: ScreenText | None = None
+    """None while it is still being read."""
+    centile: Centile | None = None
+
+    @property
+    def printed(self) -> Mapping[Measure, float]:
+        """The scanner's own results. They are for comparing with ours, and never a source for them."""
+        return self.text.results if self.text and self.spectrum else {}
+
+    @property
+    def disagreements(self) -> list[Measure]:
+        """S/D and EDV are left out: near zero diastolic flow, any two tracings differ widely in them."""
+        ours = self.spectrum.means if self.spectrum else {}
+        compared = [m for m in ours if m in self.printed and m not in (Measure.SD, Measure.EDV)]
+        return [m for m in compared if not math.isclose(ours[m], self.printed[m], rel_tol=DISAGREEMENT)]
 
     @property
     def met(self) -> int:
@@ -49,6 +68,8 @@ class Assessment:
     labels: Labels = field(default_factory=Labels)
     notices: tuple[str, ...] = ()
     """Anything amiss with the scan's label file."""
+    offered_gestation_days: int | None = None
+    """From the screen or the DICOM tags. It is used only once a user has confirmed it."""
 
     @property
     def findings(self) -> tuple[Finding, ...]:

@@ -1,6 +1,7 @@
 """Assessing a whole scan: the one entry point."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from os import PathLike
 
@@ -12,11 +13,12 @@ from insonate_core.brain.agents import cached_network
 from insonate_core.brain.clips import image_area
 from insonate_core.brain.scoring import score_clip
 from insonate_core.criteria.brain import judge_brain
+from insonate_core.gestation import parse_gestation
 from insonate_core.labels.model import Labels
 from insonate_core.labels.store import LabelFile
 from insonate_core.models import Models, Task
 from insonate_core.scans import Scan, open_scan
-from insonate_core.terms import Exam, Flow
+from insonate_core.terms import Chart, Exam, Flow
 
 type Progress = Callable[[int, float], None]
 """Called with each frame's number and quality. It may raise, to stop the work."""
@@ -32,20 +34,36 @@ def assess(
     models: Models | None = None,
     exam: Exam | None = None,
     progress: Progress | None = None,
+    gestation: str | None = None,
+    chart: Chart | None = None,
+    early: Callable[[Assessment], None] | None = None,
 ) -> Assessment:
     """Assesses a still or a clip, as Doppler if it shows any and otherwise as a brain scan.
 
-    `labels` are read from the file beside the scan unless given. Raises `UnreadableScan`, whose message names the
-    cause, if the file or one of its frames cannot be read.
+    `labels` are read from the file beside the scan unless given; `gestation` (such as "32+4") and `chart` replace
+    those in them. `early` gets a Doppler assessment before the screen's text is read, with the site still pending.
+    Raises `UnreadableScan`, whose message names the cause, if the file or one of its frames cannot be read.
     """
-    if not isinstance(scan, Scan):
-        with open_scan(scan) as opened:
-            return assess(opened, labels=labels, models=models, exam=exam, progress=progress)
-    first, notices, models = Observation.of(scan, 0, models), (), models or Models()
-    if labels is None:
-        file = LabelFile(scan.path, first.size)
-        labels, notices = file.labels, tuple(file.notices)  # type: ignore[assignment]
+    with nullcontext(scan) if isinstance(scan, Scan) else open_scan(scan) as opened:
+        first, notices = Observation.of(opened, 0, models), list[str]()
+        if labels is None:
+            file = LabelFile(opened.path, first.size)
+            labels, notices = file.labels, file.notices
+        days = labels.gestation_days if gestation is None else parse_gestation(gestation)
+        labels = replace(labels, gestation_days=days, chart=Chart(chart or labels.chart))
+        assessment = _assess(opened, first, labels, models or Models(), exam, progress, early)
+    return replace(assessment, notices=tuple(notices))
 
+
+def _assess(
+    scan: Scan,
+    first: Observation,
+    labels: Labels,
+    models: Models,
+    exam: Exam | None,
+    progress: Progress | None,
+    early: Callable[[Assessment], None] | None,
+) -> Assessment:
     probed = [first.layout]
     if (exam := exam or labels.exam) is None:
         count = np.clip(int(scan.times_s[-1] / _PROBE_EVERY_S), _FEWEST_PROBES, _MOST_PROBES)
@@ -53,16 +71,24 @@ def assess(
             if not probed[-1].is_doppler:
                 probed.append(Observation.of(scan, int(index), models).layout)
         exam = Exam.DOPPLER if labels.frames or probed[-1].is_doppler else Exam.BRAIN
-    if exam is Exam.DOPPLER:
-        return replace(_doppler(scan, first, labels, models, progress), notices=notices)
+    if Exam(exam) is Exam.DOPPLER:
+        assessment, best = _doppler(scan, first, labels, models, progress)
+        if assessment.doppler is None:
+            return assessment
+        if early:
+            early(assessment)
+        frame, offered = best.judge(labels, assessment.frame, best.text), best.text.gestation_days
+        return replace(assessment, doppler=frame, offered_gestation_days=offered or scan.gestation_days)
     model = models[Task.BRAIN]
     brain = judge_brain(score_clip(scan, cached_network(model), image_area(first.image, probed), progress), labels)
-    return Assessment(scan.path, len(scan), brain.best_frame, model.name, brain=brain, labels=labels, notices=notices)
+    return Assessment(scan.path, len(scan), brain.best_frame, model.name, brain=brain, labels=labels)
 
 
-def _doppler(scan: Scan, first: Observation, labels: Labels, models: Models, progress: Progress | None) -> Assessment:
+def _doppler(
+    scan: Scan, first: Observation, labels: Labels, models: Models, progress: Progress | None
+) -> tuple[Assessment, Observation]:
     timeline: list[float] = []
-    best: tuple[tuple[float, ...], int, DopplerFrame | None] = ((), 0, None)
+    best: tuple[tuple[float, ...], int, DopplerFrame | None, Observation] = ((), 0, None, first)
     next_spectrum_s = best_quality = -1.0
     for index, time_s in enumerate(scan.times_s):
         observation = Observation.of(scan, index, models) if index else first
@@ -72,11 +98,12 @@ def _doppler(scan: Scan, first: Observation, labels: Labels, models: Models, pro
         due = time_s >= next_spectrum_s or index == len(scan) - 1
         if quality > best_quality or index in labels.frames or (observation.layout.strip and due):
             next_spectrum_s = time_s + _SPECTRUM_EVERY_S
-            if frame := observation.judge(labels.on(index)):
+            if frame := observation.judge(labels, index, None):
                 best_quality, rank = max(best_quality, quality), _rank(frame, index in labels.frames, quality)
-                best = (rank, index, frame) if rank > best[0] else best
-    _, index, frame = best
-    return Assessment(scan.path, len(scan), index, models[Task.GATES].name, frame, tuple(timeline), labels=labels)
+                best = (rank, index, frame, observation) if rank > best[0] else best
+    _, index, frame, observation = best
+    name = models[Task.GATES].name
+    return Assessment(scan.path, len(scan), index, name, frame, tuple(timeline), labels=labels), observation
 
 
 def _rank(frame: DopplerFrame, corrected: bool, quality: float) -> tuple[float, ...]:

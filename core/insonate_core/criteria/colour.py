@@ -8,7 +8,7 @@ from insonate_core.gates.findings import Gate, Suggestion
 from insonate_core.geometry import turn_deg
 from insonate_core.spectrum.findings import Spectrum
 from insonate_core.terms import Outcome
-from insonate_core.thresholds import MOST_INSONATION_DEG, SURE_NOT_SITE, SURE_SITE
+from insonate_core.thresholds import MOST_INSONATION_DEG, OTHER_FLOW_IN_CORD, SURE_NOT_SITE, SURE_SITE
 
 _NO_COLOUR = Verdict(Outcome.UNKNOWN, "There is no colour flow to judge by.", "no colour flow")
 _NO_GATE = Verdict(Outcome.UNKNOWN, "No gate was found on the image.", "no gate", "Place the gate where it was.")
@@ -17,8 +17,9 @@ _FIND_A_LOOP = "Look for a loop of cord floating in fluid, away from the fetus a
 
 
 def judge_site(
-    has_flow: bool, gate: Gate | None, suggestions: Sequence[Suggestion], spectrum: Spectrum | None
+    has_flow: bool, gate: Gate | None, suggestions: Sequence[Suggestion], spectrum: Spectrum | None, named_cord: bool
 ) -> Verdict:
+    """`named_cord` if the screen or a user calls the vessel umbilical, which rules out most of what else it may be."""
     if gate and any(site.labelled and site.box.contains(gate.centre) for site in suggestions):
         return Verdict(Outcome.PASS, "The gate is on a site that a user labelled as free-loop artery.", "free loop")
     if not has_flow:
@@ -34,7 +35,8 @@ def judge_site(
         reason = "No free loop of cord was recognised."
         return Verdict(Outcome.UNKNOWN, reason, "none seen", _FIND_A_LOOP, of_suggestion=True)
 
-    reading, advice = gate.reading, "Move to gate 1, on a free loop." if suggestions else _FIND_A_LOOP
+    reading = gate.reading.given_cord(OTHER_FLOW_IN_CORD) if named_cord else gate.reading
+    advice = "Move to gate 1, on a free loop." if suggestions else _FIND_A_LOOP
     # Colour alone often cannot tell the cord's vessels apart, but a pulsing spectrum from this gate can.
     pulses = bool(spectrum and spectrum.diastoles and not gate.moved)
     on_artery = reading.free_artery + reading.free_vein * pulses

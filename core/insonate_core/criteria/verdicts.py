@@ -1,3 +1,5 @@
+"""What the criteria conclude."""
+
 from dataclasses import dataclass
 
 from insonate_core.terms import Outcome
@@ -13,6 +15,8 @@ class Verdict:
     of_suggestion: bool = False
     """It describes the best suggestion, there being no gate, and so says nothing of the operator's technique."""
     overruled: bool = False
+    pending: bool = False
+    """The screen's text, on which it depends, is still being read."""
 
 
 @dataclass(frozen=True)

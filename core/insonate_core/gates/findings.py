@@ -29,6 +29,13 @@ class Reading:
     """None where there is no flow, or the vessel is cut across."""
     error_deg: float
 
+    def given_cord(self, share: float) -> Reading:
+        """By Bayes' rule, where only that `share` of other flow is umbilical too."""
+        total = 1 - self.other_flow * (1 - share)
+        parts = self.nothing, self.free_artery, self.free_vein, self.other_flow * share
+        nothing, artery, vein, other = (part / total for part in parts)
+        return Reading(nothing, artery, vein, other, self.vessel_deg, self.error_deg)
+
 
 @dataclass(frozen=True)
 class Gate:

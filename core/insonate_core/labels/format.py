@@ -8,12 +8,14 @@ import msgspec
 
 from insonate_core.errors import InsonateError
 from insonate_core.geometry import Beam, FanBeam, ParallelBeam
+from insonate_core.gestation import PLAUSIBLE_DAYS
 from insonate_core.labels.model import Corrections, Labels, Overrule, Run
 from insonate_core.labels.shapes import Coordinate, FrameNumber, Raw, read_shapes, site_shapes
-from insonate_core.terms import Clarity, Criterion, Exam, Flow, Outcome, Plane, Quality, Vessel
+from insonate_core.terms import Chart, Clarity, Criterion, Exam, Flow, Outcome, Plane, Quality, Vessel
 
 FORMAT_VERSION = 1
 MOST_SHAPES = 5000
+_PerPixel = Annotated[float, msgspec.Meta(gt=0, le=1e4)]
 
 
 class NotLabels(InsonateError):
@@ -32,6 +34,9 @@ class _Frame(msgspec.Struct, omit_defaults=True):
     verdicts: dict[Criterion, Overrule[Outcome]] = {}
     flow: Overrule[Flow] | None = None
     vessel: Overrule[Vessel] | None = None
+    averaged: tuple[tuple[Coordinate, bool], ...] = ()
+    cm_s_per_px: _PerPixel | None = None
+    s_per_px: _PerPixel | None = None
 
 
 class _Run(msgspec.Struct, omit_defaults=True):
@@ -55,6 +60,8 @@ class _Ours(msgspec.Struct, omit_defaults=True):
     frames: dict[FrameNumber, _Frame] = {}
     runs: list[_Run] = []
     rating: Literal["pass", "fail"] | None = None
+    gestation_days: Annotated[int, msgspec.Meta(ge=PLAUSIBLE_DAYS.start, lt=PLAUSIBLE_DAYS.stop)] | None = None
+    chart: Chart = Chart.INTERGROWTH
 
 
 class _File(msgspec.Struct):
@@ -95,9 +102,11 @@ def parse(content: bytes) -> Document:
             FanBeam(f.beam_origin) if f.beam_origin else f.beam_direction and ParallelBeam(f.beam_direction)
         )
         placed = beam, f.gate, f.vessel_angle, f.baseline, f.axis_end, tuple(sites.get(number, ()))
-        frames[number] = Corrections(*placed, f.added_waveforms, f.grades, f.verdicts, f.flow, f.vessel)
+        said = f.added_waveforms, f.grades, f.verdicts, f.flow, f.vessel
+        frames[number] = Corrections(*placed, *said, f.averaged, f.cm_s_per_px, f.s_per_px)
     runs = tuple(Run(run.first, run.last, Quality[run.quality.upper()], run.plane) for run in ours.runs)
-    labels = Labels(frames, runs, None if ours.rating is None else ours.rating == "pass", ours.exam, ours.done)
+    passes = None if ours.rating is None else ours.rating == "pass"
+    labels = Labels(frames, runs, passes, ours.exam, ours.done, ours.gestation_days, ours.chart)
     name = (file.imagePath or "").replace("\\", "/").rpartition("/")[2]
     size = (file.imageWidth, file.imageHeight) if file.imageWidth and file.imageHeight else None
     return Document(labels, name, size, ours.patient, raw | {"shapes": others})
@@ -107,7 +116,8 @@ def _frame(c: Corrections) -> _Frame:
     origin = c.beam.origin if isinstance(c.beam, FanBeam) else None
     direction = c.beam.direction if isinstance(c.beam, ParallelBeam) else None
     placed = origin, direction, c.gate, c.vessel_deg, c.baseline, c.axis_end
-    return _Frame(*placed, c.added_waveforms, c.grades, dict(c.verdicts), c.flow, c.vessel)
+    said = c.added_waveforms, c.grades, dict(c.verdicts), c.flow, c.vessel
+    return _Frame(*placed, *said, c.averaged, c.cm_s_per_px, c.s_per_px)
 
 
 def serialise(document: Document, edited_by: str | None = None, edited_at: str | None = None) -> bytes:
@@ -118,6 +128,7 @@ def serialise(document: Document, edited_by: str | None = None, edited_at: str |
     runs = [_Run(run.first, run.last, run.quality.name.lower(), run.plane) for run in labels.runs]  # type: ignore[arg-type]
     rating: Literal["pass", "fail"] | None = None if labels.passes is None else "pass" if labels.passes else "fail"
     ours = _Ours(FORMAT_VERSION, document.patient, edited_by, edited_at, labels.done, labels.exam, frames, runs, rating)
+    ours.gestation_days, ours.chart = labels.gestation_days, labels.chart
     raw = {"version": "5.0.0", "flags": {}, **document.foreign}
     raw |= {"shapes": shapes + document.foreign.get("shapes", []), "imagePath": document.image_name, "imageData": None}
     raw |= {"imageHeight": height, "imageWidth": width, "insonate": ours}

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from insonate_core.geometry import Array, Beam, Box, Point
-from insonate_core.terms import Clarity, Criterion, Exam, Flow, Outcome, Plane, Quality, Vessel
+from insonate_core.terms import Chart, Clarity, Criterion, Exam, Flow, Outcome, Plane, Quality, Vessel
 
 
 class Origin(StrEnum):
@@ -64,6 +64,10 @@ class Corrections:
     verdicts: Mapping[Criterion, Overrule[Outcome]] = field(default_factory=dict)
     flow: Overrule[Flow] | None = None
     vessel: Overrule[Vessel] | None = None
+    averaged: tuple[tuple[float, bool], ...] = ()
+    """An x within a waveform, and whether it counts in the averages."""
+    cm_s_per_px: float | None = None
+    s_per_px: float | None = None
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,8 @@ class Labels:
     """A brain clip's rating."""
     exam: Exam | None = None
     done: bool = False
+    gestation_days: int | None = None
+    chart: Chart = Chart.INTERGROWTH
 
     def on(self, frame: int) -> Corrections:
         return self.frames.get(frame) or Corrections()

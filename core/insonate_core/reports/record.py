@@ -1,17 +1,20 @@
 """An assessment as plain data, which is what `insonate assess --json` prints."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from insonate_core.assessment.results import Assessment, DopplerFrame
 from insonate_core.criteria.brain import BrainClip
 from insonate_core.geometry import Beam, FanBeam
-from insonate_core.spectrum.findings import Spectrum
+from insonate_core.spectrum.centiles import Centile
+from insonate_core.spectrum.findings import Scale, Spectrum
+from insonate_core.terms import Measure
 
 type Record = dict[str, Any]
 
+_RATIOS = Measure.PI, Measure.RI, Measure.SD
 _FIELDS = (
     "frames",
     "frame",
@@ -20,6 +23,10 @@ _FIELDS = (
     "suggestions",
     "vessel",
     "spectrum",
+    "printed",
+    "disagreements",
+    "centile",
+    "offered_gestation_days",
     "criteria",
     "findings",
     "timeline",
@@ -38,6 +45,7 @@ def as_record(assessment: Assessment) -> Record:
     record |= {"frames": assessment.frames, "frame": assessment.frame, "suggestions": [], "findings": []}
     if assessment.doppler:
         record |= _doppler(assessment.doppler) | {"timeline": _numbers(assessment.timeline or (), 3)}
+        record["offered_gestation_days"] = assessment.offered_gestation_days
     if assessment.brain:
         record["brain"] = _brain(assessment.brain)
     return record | {"model": assessment.model, "notices": list(assessment.notices)}
@@ -79,6 +87,9 @@ def _doppler(frame: DopplerFrame) -> Record:
         ],
         "vessel": frame.vessel and frame.vessel.value,
         "spectrum": frame.spectrum and _spectrum(frame.spectrum),
+        "printed": {measure.value: value for measure, value in frame.printed.items()},
+        "disagreements": [measure.value for measure in frame.disagreements],
+        "centile": _centile(frame.centile),
         "criteria": {
             criterion.value: {
                 "verdict": verdict.outcome.value,
@@ -107,7 +118,22 @@ def _brain(clip: BrainClip) -> Record:
     }
 
 
+def _measures(values: Mapping[Measure, float]) -> Record:
+    return {measure.value: _number(values.get(measure), 3 if measure in _RATIOS else 1) for measure in Measure}
+
+
+def _scale(scale: Scale | None) -> Record | None:
+    return {"per_pixel": _number(scale.per_px, 7), "source": scale.source} if scale else None
+
+
+def _centile(centile: Centile | None) -> Record | None:
+    if centile is None:
+        return None
+    return {"chart": centile.chart.value, "gestation_days": centile.gestation_days, "value": _number(centile.value)}
+
+
 def _spectrum(spectrum: Spectrum) -> Record:
+    measured = spectrum.measured
     return {
         "baseline": _number(spectrum.strip.baseline),
         "axis_end": _number(spectrum.axis_end),
@@ -118,13 +144,13 @@ def _spectrum(spectrum: Spectrum) -> Record:
                 "height": _number(beat.height, 3),
                 "clarity": beat.clarity.value,
                 "clipped": beat.clipped,
+                "averaged": beat in measured,
+                **_measures(spectrum.of_beat(beat)),
             }
             for beat in spectrum.waveforms
         ],
-        "pi": _number(spectrum.pi, 2),
-        "ri": _number(spectrum.ri, 2),
-        "sd": _number(spectrum.sd, 2),
-        "psv": _number(spectrum.psv_cm_s),
-        "heart_rate": spectrum.heart_rate and round(spectrum.heart_rate),
+        **_measures(spectrum.means),
+        "velocity_scale": _scale(spectrum.cm_s),
+        "time_scale": _scale(spectrum.seconds),
         "end_diastolic_flow": spectrum.end_diastolic_flow and spectrum.end_diastolic_flow.value,
     }

@@ -2,6 +2,7 @@
 
 import warnings
 from contextlib import ExitStack
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,11 @@ from pydicom.pixels.processing import apply_color_lut
 from pydicom.pixels.utils import as_pixel_options
 
 from insonate_core.errors import UnreadableScan
-from insonate_core.geometry import Array, Box, Image
+from insonate_core.geometry import Array, Box, Image, Point
+from insonate_core.gestation import PLAUSIBLE_DAYS
 from insonate_core.scans.scan import UNTIMED_FRAME_S, Scan, StripRegion, as_bytes, check_size
 
-_M_MODE, _SPECTRUM = 2, 3  # RegionSpatialFormat
+_IMAGE, _M_MODE, _SPECTRUM = 1, 2, 3  # RegionSpatialFormat
 _SECONDS, _CM_PER_S = 4, 7  # PhysicalUnitsXDirection and PhysicalUnitsYDirection
 
 # Scanners bend the standard freely, and pydicom's remarks on that can quote a patient's details.
@@ -48,7 +50,8 @@ class Dicom(Scan):
             self._palette = _palette(tags, self._syntax) if tags.PhotometricInterpretation == "PALETTE COLOR" else None
             regions = tags.get("SequenceOfUltrasoundRegions") or []
             spectra = [region for region in regions if region.get("RegionSpatialFormat") == _SPECTRUM]
-            self.strip_region = _strip_region(spectra[0]) if spectra else None
+            self.strip_region = _strip_region(spectra[0], _gate(spectra[0], regions)) if spectra else None
+            self.gestation_days = _gestation_days(tags)
             self.m_mode = not spectra and any(region.get("RegionSpatialFormat") == _M_MODE for region in regions)
             self.patient_id = str(tags.get("PatientID") or "") or None
             stack.pop_all()
@@ -96,7 +99,29 @@ def _times_s(tags: Dataset, frames: int) -> Array:
     return np.arange(frames) * step_s
 
 
-def _strip_region(region: Dataset) -> StripRegion | None:
+def _gestation_days(tags: Dataset) -> int | None:
+    try:
+        days = (date.fromisoformat(tags.get("StudyDate")) - date.fromisoformat(tags.get("LastMenstrualDate"))).days
+    except TypeError, ValueError:
+        return None
+    return days if days in PLAUSIBLE_DAYS else None
+
+
+def _gate(spectrum: Dataset, regions: list[Dataset]) -> Point | None:
+    """It counts from the 2D region's reference pixel. The retired tags are unsigned, although it may be negative."""
+    image = next((region for region in regions if region.get("RegionSpatialFormat") == _IMAGE), Dataset())
+    place = []
+    for axis in "XY":
+        name = f"DopplerSampleVolume{axis}Position"
+        offset = spectrum.get(name, spectrum.get(f"{name}Retired"))
+        start, reference = image.get(f"RegionLocationMin{axis}0"), image.get(f"ReferencePixel{axis}0")
+        if not all(isinstance(part, int) for part in (offset, start, reference)):
+            return None
+        place.append(float(start + reference + (offset + 2**31) % 2**32 - 2**31))
+    return place[0], place[1]
+
+
+def _strip_region(region: Dataset, gate: Point | None) -> StripRegion | None:
     corners = [region.get(f"RegionLocation{name}") for name in ("MinX0", "MinY0", "MaxX1", "MaxY1")]
     if None in corners:
         return None
@@ -106,4 +131,4 @@ def _strip_region(region: Dataset) -> StripRegion | None:
         declared = region.get(f"PhysicalUnits{axis}Direction") == unit
         return abs(region.get(f"PhysicalDelta{axis}") or 0) or None if declared else None
 
-    return StripRegion(box, None if zero is None else box.y0 + zero, step("Y", _CM_PER_S), step("X", _SECONDS))
+    return StripRegion(box, None if zero is None else box.y0 + zero, step("Y", _CM_PER_S), step("X", _SECONDS), gate)

@@ -63,12 +63,17 @@ def _natural(name: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", name.casefold()))]
 
 
+def is_folder(path: Path) -> bool:
+    """A DICOMDIR stands for the folder that it indexes, where discs also hold scans that it omits."""
+    return path.is_dir() or (path.name.upper() == "DICOMDIR" and path.is_file())
+
+
 def scan_files(paths: Iterable[Path]) -> Iterator[Path]:
     """Each file as it is given, and the scans anywhere under each folder, in order of name."""
     for path in paths:
-        if not path.is_dir():
+        if not is_folder(path):
             yield path
             continue
-        for folder, folders, names in path.walk():
+        for folder, folders, names in (path if path.is_dir() else path.parent).walk():
             folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_natural)
             yield from filter(_may_be_scan, (folder / name for name in sorted(names, key=_natural)))

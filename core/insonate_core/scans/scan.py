@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from insonate_core.errors import UnreadableScan
-from insonate_core.geometry import Array, Box, Image
+from insonate_core.geometry import Array, Box, Image, Point
 
 MOST_PIXELS = 50_000_000
 MOST_FRAMES = 1_000_000
@@ -27,6 +27,7 @@ class StripRegion:
     baseline: float | None
     cm_s_per_px: float | None
     s_per_px: float | None
+    gate: Point | None = None
 
 
 class Scan(ABC):
@@ -37,6 +38,8 @@ class Scan(ABC):
     strip_region: StripRegion | None = None
     m_mode: bool = False
     patient_id: str | None = None
+    gestation_days: int | None = None
+    """From the last menstrual period, for a user to confirm."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

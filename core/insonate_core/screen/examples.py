@@ -72,6 +72,8 @@ def _maps(screen: Screen, grid: Grid, visible: Box) -> Array:
             maps[Part.FLOW] = grid.sample(flow) / 255 * _inside(grid, area)
         if view.cursor:
             maps[Part.CURSOR] = _line(grid, view.cursor, area)
+        if view.gate:
+            maps[Part.GATE] = _line(grid, (view.gate, view.gate), area) ** 0.3
     if strip := screen.strip:
         maps[Part.STRIP] = _inside(grid, strip.box.within(visible))
         maps[Part.BASELINE] = _line(grid, ((strip.box.x0, strip.baseline), (strip.box.x1, strip.baseline)), visible)
@@ -160,7 +162,8 @@ def cursor_examples(index: int, backgrounds: Backgrounds) -> list[CursorExample]
     examples = []
     for _ in range(5):
         image = screen.image.copy()
-        view = draw_cursor(rng, image, screen.view, width / 1000, gated=chance(rng, 0.88))
+        drawn = chance(rng, 0.85)  # the layout network may see a cursor where there is none
+        view = draw_cursor(rng, image if drawn else image.copy(), screen.view, width / 1000, gated=chance(rng, 0.9))
         if view.cursor:
             (start, end), around = np.array(view.cursor), Box.bounding(np.array(view.cursor)).grown(30).slices
             image[around] = worn(rng, image[around])
@@ -168,8 +171,9 @@ def cursor_examples(index: int, backgrounds: Backgrounds) -> list[CursorExample]
                 patch, scale = image[around], rng.uniform(max(0.35, 340 / width), 0.8)
                 small = resized(patch, patch.shape[1] * scale, patch.shape[0] * scale)
                 image[around] = resized(small, patch.shape[1], patch.shape[0])
-            ends = start + np.outer(rng.normal([0.02, 0.98], 0.04), end - start) + rng.normal(0, width / 700, (2, 2))
+            ends = start + np.outer(rng.normal([0.02, 0.98], 0.04), end - start) + rng.normal(0, width / 550, (2, 2))
             transform = ribbon_transform((point_of(ends[0]), point_of(ends[1])))
-            row = view.gate and float((cv2.invertAffineTransform(transform) @ [*view.gate, 1])[1])
+            back = cv2.invertAffineTransform(transform)
+            row = float((back @ [*view.gate, 1])[1]) if view.gate and drawn else None
             examples.append(CursorExample(packed(ribbon(image, transform)), row))
     return examples

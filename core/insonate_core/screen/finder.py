@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import torch
 
-from insonate_core.geometry import Array, Box, Grid, Image, Point, Segment, point_of
+from insonate_core.geometry import Array, Box, Grid, Image, Point, Segment, point_of, unit
 from insonate_core.learning.trunk import as_input
 from insonate_core.learning.weights import best_device, load_weights
 from insonate_core.scans import StripRegion
@@ -68,9 +68,28 @@ def find_layout(image: Image, declared: StripRegion | None = None) -> Layout:
         share = min(1, len(flow) / (len(inside) or box.width * box.height / grid.steps.prod()))
         colour = Colour(box, float(share), flow[:: len(flow) // _FLOW_POINTS + 1])
         layout = replace(layout, colour=colour, beam=find_beam(sides, cursor, inside, grid.step))
-    if cursor and layout.is_doppler and (gate := _find_gate(image, cursor.ends)):
-        layout = replace(layout, cursor=cursor.ends, gate=gate)
+    if not layout.is_doppler:
+        return layout
+    cursors = [cursor.ends] if cursor else []
+    cursors += _through_gate(maps[Part.GATE], grid, layout, sector)
+    likelihood, gate, ends = max(((*_find_gate(image, ends), ends) for ends in cursors), default=(0, None, None))
+    if gate and likelihood >= 0.5 and layout.image and layout.image.contains(gate):
+        return replace(layout, cursor=ends, gate=gate)
+    if declared and declared.gate and layout.image and layout.image.contains(declared.gate):
+        return replace(layout, gate=declared.gate)
     return layout
+
+
+def _through_gate(heat: Array, grid: Grid, layout: Layout, sector: Array) -> list[Segment]:
+    """The beam through the likeliest gate, for cursors whose dots are too sparse to show as a line."""
+    if heat.max() < 0.1 or layout.beam is None:
+        return []
+    cells = np.argwhere(heat > heat.max() / 2)
+    cells = cells[np.abs(cells - np.unravel_index(heat.argmax(), heat.shape)).max(axis=1) <= 2]
+    gate = grid.to_frame(np.average(cells, axis=0, weights=heat[tuple(cells.T)])[::-1])
+    along = unit(layout.beam.angle_at(point_of(gate)))
+    reach = ((sector - gate) @ along)[np.abs((sector - gate) @ [along[1], -along[0]]) < grid.step]
+    return [(point_of(gate + along * reach.min()), point_of(gate + along * reach.max()))] if len(reach) > 8 else []
 
 
 def _largest(mask: Array, grid: Grid, least_cells: int) -> Array:
@@ -85,13 +104,12 @@ def _bounds(points: Array, grid: Grid) -> Box | None:
     return Box.bounding(points).grown(grid.step / 2).within(grid.box) if len(points) else None
 
 
-def _find_gate(image: Image, cursor: Segment) -> Point | None:
+def _find_gate(image: Image, cursor: Segment) -> tuple[float, Point]:
+    """The likeliest place along the cursor, and how likely it is that the gate is there."""
     transform = ribbon_transform(cursor)
     straight = ribbon(image, transform)
     logits = cursor_network()(as_input(np.stack([straight, straight[:, ::-1]]), best_device()))
     likelihood = logits.mean(dim=0).softmax(dim=0)[:-1].cpu().numpy()
     near = np.flatnonzero(np.abs(np.arange(len(likelihood)) - likelihood.argmax()) <= 2)
-    if likelihood[near].sum() < 0.5:
-        return None
-    row = (np.average(near, weights=likelihood[near]) + 0.5) * RIBBON_STRIDE - 0.5
-    return point_of(transform @ [RIBBON_WIDTH / 2, row, 1])
+    row = (np.average(near, weights=likelihood[near] + 1e-9) + 0.5) * RIBBON_STRIDE - 0.5
+    return float(likelihood[near].sum()), point_of(transform @ [RIBBON_WIDTH / 2, row, 1])

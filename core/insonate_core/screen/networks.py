@@ -24,6 +24,7 @@ class Part(IntEnum):
     RIGHT_EDGE = 5
     CURSOR = 6
     BASELINE = 7
+    GATE = 8
 
 
 def map_grid(frame: Box) -> Grid:

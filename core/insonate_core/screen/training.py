@@ -19,7 +19,7 @@ from insonate_core.simulate.chance import Rng, chance
 from insonate_core.simulate.tissue import Backgrounds
 
 # Thin parts cover few cells, so each of their cells counts for more.
-_PART_WEIGHTS = dict(zip(Part, (1, 5, 6, 5, 40, 40, 30, 25), strict=True))
+_PART_WEIGHTS = dict(zip(Part, (1, 5, 6, 5, 40, 40, 30, 25, 250), strict=True))
 
 
 def _varied_screen(rng: Rng, example: LayoutExample) -> tuple[Image, Array]:

@@ -15,7 +15,6 @@ _SETTINGS = (
     *("Gn {}", "WF {}0 Hz", "SV {}.0mm", "PRF {}.4kHz", "Depth 7{}mm", "Frq mid", "Qual norm", "FR 2{}Hz", "DR 6{}"),
     *("2D", "CF", "PW", "{}5%", "Map {}", "Ganancia {}", "Tiefe 1{} cm", "Filtre {}", "Angle {}", "C5-{}", "P Med"),
 )
-_NOTES = "CORD", "UMB ART", "RT UTERINE", "Cordon", "LONG", "TRV", "Nabelschnur", "SAG LT MID"
 _PANELS = (22, 25, 28), (50, 50, 50), (38, 62, 95), (48, 48, 66), (30, 70, 80), (95, 95, 100), ink.BLACK
 
 
@@ -43,7 +42,7 @@ def draw_settings(rng: Rng, image: Image, box: Box, font: Font, align: float) ->
             line.write(image, pick(rng, *_SETTINGS).format(rng.integers(1, 9)), (x, y), align)
 
 
-def draw_results(rng: Rng, image: Image, box: Box, strip: StripTruth, font: Font) -> float:
+def draw_results(rng: Rng, image: Image, box: Box, strip: StripTruth, font: Font, name: str) -> float:
     """Prints the true indices at the top of the box, and returns where they end."""
     if not strip.beats:
         return box.y0
@@ -57,8 +56,9 @@ def draw_results(rng: Rng, image: Image, box: Box, strip: StripTruth, font: Font
         x0, y0, x1, y1 = panel
         Pen(ink.varied_ink(rng, ink.GREY, ink.WHITE)).path(image, [(x0, y0), (x1, y0), (x1, y1), (x0, y1)], closed=True)
     font = replace(font, ink=ink.varied_ink(rng, ink.YELLOW, ink.YELLOW, ink.WHITE, ink.GREEN, ink.CYAN))
-    for index, (name, value) in enumerate(rows.items()):
-        font.write(image, name, (box.x0 + 4, box.y0 + pitch * (index + 0.5)))
+    prefix = f"{name}-" if len(name) < 4 else ""
+    for index, (measure, value) in enumerate(rows.items()):
+        font.write(image, prefix + measure, (box.x0 + 4, box.y0 + pitch * (index + 0.5)))
         font.write(image, value, (box.x1 - 4, box.y0 + pitch * (index + 0.5)), align=1)
     return panel.y1
 
@@ -86,7 +86,20 @@ def draw_thumbnails(image: Image, column: Box) -> None:
         paste(image, box, small)
 
 
-def draw_marks(rng: Rng, image: Image, view: View, font: Font) -> None:
+def draw_keys(rng: Rng, image: Image, box: Box, font: Font) -> None:
+    """A row of soft keys, or of saved scans, along the foot of the screen."""
+    count, panel, pictures = int(rng.integers(5, 10)), pick(rng, *_PANELS[:-1]), chance(rng, 0.4)
+    fill(image, box, pick(rng, *_PANELS))
+    for left in np.arange(count) * box.width / count:
+        key = Box(left + 4, box.y0 + 3, left + box.width / count - 4, box.y1 - 3).rounded()
+        fill(image, key, panel)
+        if pictures:
+            paste(image, key, resized(image[: round(box.y0)], key.width, key.height))
+        else:
+            font.write(image, pick(rng, *_SETTINGS).format(3), key.centre, align=0.5)
+
+
+def draw_marks(rng: Rng, image: Image, view: View, font: Font, note: str) -> None:
     """A depth ruler, a maker's mark, and now and then a typed note or calipers."""
     area, bounds = view.area, Box.bounding(view.sector.outline).within(view.area)
     pen = Pen(ink.varied_ink(rng, ink.WHITE, ink.GREY, (240, 240, 170)), pick(rng, 1, 2))
@@ -103,7 +116,7 @@ def draw_marks(rng: Rng, image: Image, view: View, font: Font) -> None:
     mark.write(image, pick(rng, "S", "Sim", "@"), (bounds.x0 + bounds.width * 0.2, area.y0 + font.size * 1.5))
     if chance(rng, 0.25):
         at = rng.uniform(area.x0, area.centre[0]), rng.uniform(area.y0, area.y1)
-        Font(pick(rng, ink.WHITE, ink.YELLOW), round(font.size * 1.3), font.weight).write(image, pick(rng, *_NOTES), at)
+        Font(pick(rng, ink.WHITE, ink.YELLOW), round(font.size * 1.3), font.weight).write(image, note, at)
     if chance(rng, 0.08):
         ends = np.array(bounds.centre) + rng.normal(0, bounds.height * 0.14, (2, 2))
         pen.dashes(image, ends, 0.5, 6)

@@ -18,6 +18,7 @@ from insonate_core.simulate.spectra import SpectrumSettings, random_spectrum_set
 from insonate_core.simulate.strip import StripTruth, draw_ecg, draw_m_mode, draw_strip
 from insonate_core.simulate.tissue import Backgrounds
 from insonate_core.simulate.view import Moment, View, draw_cursor, draw_view
+from insonate_core.simulate.words import NOTES, vessel_name
 
 
 class Mode(StrEnum):
@@ -55,6 +56,18 @@ def _arrange(rng: Rng, mode: Mode, body: Box, text_px: int) -> tuple[Box, Box]:
     return image.rounded(), Box(x0, split + gap, x1, bottom).rounded()
 
 
+def _arrange_novel(rng: Rng, body: Box) -> tuple[Box, Box]:
+    """Arrangements that no network was trained on: the image in a corner, over a narrow strip or beside a tall one."""
+    if chance(rng, 0.25):
+        image, strip = Box(0.58, 0.2, 0.97, rng.uniform(0.7, 0.85)), Box(0.07, rng.uniform(0.3, 0.4), 0.52, 0.93)
+    else:
+        split, left, start = rng.uniform(0.42, 0.6), pick(rng, 0.1, 0.45), rng.uniform(0.08, 0.25)
+        image = Box(left, 0.03, left + 0.42, split)
+        strip = Box(start, split + 0.04, start + rng.uniform(0.55, 0.68), rng.uniform(0.86, 0.95))
+    scale, corner = np.tile([body.width, body.height], 2), np.tile(body[:2], 2)
+    return Box(*(image * scale + corner)).rounded(), Box(*(strip * scale + corner)).rounded()
+
+
 def simulate_screen(
     seed: int,
     *,
@@ -66,8 +79,12 @@ def simulate_screen(
     backgrounds: Backgrounds = (),
     moment: Moment | None = None,
     unfamiliar: bool = False,
+    novel: bool = False,
 ) -> Screen:
-    """A screen and its truth. Whatever is None, and the scanner's style, is drawn from the seed."""
+    """A screen and its truth. Whatever is None, and the scanner's style, is drawn from the seed.
+
+    An `unfamiliar` colour map and a `novel` arrangement are for measuring, and are kept out of the shipped training.
+    """
     rng, view_rng, strip_rng, chrome_rng = np.random.default_rng(seed).spawn(4)
     subject, width = subject or weighted(rng, SUBJECT_SHARES), width or round(log_uniform(rng, 520, 1400))
     aspect = rng.uniform(0.25, 0.5) if mode is Mode.SPECTRUM else pick(rng, 0.75, 0.75, 0.5625, rng.uniform(0.6, 0.88))
@@ -76,8 +93,9 @@ def simulate_screen(
     text_px = max(7, round(width * rng.uniform(0.011, 0.021)))
     font = Font(ink.varied_ink(rng, ink.WHITE, ink.WHITE, ink.GREY, (230, 220, 170)), text_px, pick(rng, 400, 500, 700))
     banner = round(len(image) * rng.uniform(0.04, 0.1)) * (mode is not Mode.SPECTRUM and chance(rng, 0.7))
-    body = Box(0, banner, width, len(image))
-    area, strip_box = _arrange(rng, mode, body, text_px)
+    foot = round(len(image) * rng.uniform(0.06, 0.13)) * (mode is not Mode.SPECTRUM and chance(rng, 0.12))
+    body, name = Box(0, banner, width, len(image) - foot), vessel_name(chrome_rng, subject)
+    area, strip_box = _arrange_novel(rng, body) if novel else _arrange(rng, mode, body, text_px)
 
     view, strip = None, None
     if mode is not Mode.SPECTRUM:
@@ -102,25 +120,27 @@ def simulate_screen(
     elif mode not in (Mode.COLOUR, Mode.B_MODE):
         pulse = pulse or random_pulse(strip_rng, umbilical=subject is Subject.FREE_LOOP)
         spectrum = spectrum or random_spectrum_settings(strip_rng, pulse)
-        strip = draw_strip(strip_rng, image, strip_box, pulse, spectrum, font)
+        strip = draw_strip(strip_rng, image, strip_box, pulse, spectrum, font, name)
     if banner:
         chrome.draw_banner(chrome_rng, image, Box(0, 0, width, banner), font)
     if view:
-        _surround(chrome_rng, image, Box(0, banner, width, area.y1), view, strip, font)
+        _surround(chrome_rng, image, Box(0, banner, width, area.y1), view, strip, font, name)
+    if foot:
+        chrome.draw_keys(chrome_rng, image, Box(0, body.y1 + 4, width, len(image)), font)
     return Screen(image, view, strip)
 
 
-def _surround(rng: Rng, image: Image, band: Box, view: View, strip: StripTruth | None, font: Font) -> None:
+def _surround(rng: Rng, image: Image, band: Box, view: View, strip: StripTruth | None, font: Font, name: str) -> None:
     band = band._replace(y1=min(band.y1, strip.box.y0)) if strip else band
     left, right = band._replace(x0=4, x1=font.size * 9), band._replace(x0=band.x1 - font.size * 10, x1=band.x1 - 3)
     if strip and band.height > font.size * 8 and chance(rng, 0.75):
-        right = right._replace(y0=chrome.draw_results(rng, image, right, strip, font))
+        right = right._replace(y0=chrome.draw_results(rng, image, right, strip, font, name))
     for column, align in ((left, 0), (right, pick(rng, 0, 1))):
         if chance(rng, 0.75):
             chrome.draw_settings(rng, image, column, font, align)
     x = pick(rng, font.size * 0.3, left.x1, left.x1 + font.size * 3, right.x0 - font.size * 4, band.x1 - font.size * 3)
     chrome.draw_bars(rng, image, x, band.y0 + font.size * rng.uniform(1.5, 4), view, font)
-    chrome.draw_marks(rng, image, view, font)
+    chrome.draw_marks(rng, image, view, font, pick(rng, name, pick(rng, *NOTES)))
     if chance(rng, 0.08):
         chrome.draw_thumbnails(image, pick(rng, left, right))
     if not strip and chance(rng, 0.1):

@@ -49,7 +49,7 @@ def random_spectrum_settings(rng: Rng, pulse: Pulse) -> SpectrumSettings:
         background=weighted(rng, {0.0: 6, rng.uniform(0.02, 0.14): 3.4, rng.uniform(0.3, 0.45): 0.6}),
         wall_filter_cm_s=pulse.peak_cm_s * rng.uniform(0, 0.07) * chance(rng, 0.65),
         vein_cm_s=pulse.peak_cm_s * rng.uniform(0.06, 0.38) * chance(rng, 0.55 if pulse.diastole >= 0 else 0.1),
-        window=rng.uniform(0, 0.5) * chance(rng, 0.5),
+        window=weighted(rng, {0.0: 10, rng.uniform(0, 0.5): 9, rng.uniform(0.5, 1.2): 1}),
         mirror=rng.uniform(0.1, 0.3) * chance(rng, 0.1),
         thump=rng.uniform(0.5, 1) * chance(rng, 0.4),
         swept=rng.uniform(0.55, 0.95) if chance(rng, 0.15) else 1,
@@ -63,7 +63,8 @@ def _lobe(velocity: Array, envelope: Array, softness: float, window: float) -> A
     speed, top = velocity * np.sign(envelope), np.abs(envelope)
     inside = ramp((top - speed) / (softness + 0.06 * top)) * (speed > 0)
     slow = np.clip(1 - speed / (top + 1e-3), 0, 1)
-    return np.asarray(inside * (1 - window * slow * (top / (top.max() + 1e-3)) ** 2) * (0.86 + 0.14 * np.sqrt(slow)))
+    clear = np.minimum(window * slow * (top / (top.max() + 1e-3)) ** 2, 1)
+    return np.asarray(inside * (1 - clear) * (0.86 + 0.14 * np.sqrt(slow)))
 
 
 def spectrogram(

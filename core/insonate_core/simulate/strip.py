@@ -13,8 +13,6 @@ from insonate_core.simulate.pulses import Beat, Pulse
 from insonate_core.simulate.spectra import SpectrumSettings, m_mode, spectrogram
 from insonate_core.terms import Side
 
-_LABELS = "UMB A", "Umb. Art", "RT UT A", "MCA", "A. ombilicale", "Nabelarterie", "DV", "LONG RO", "ART UMBILICAL"
-
 
 @dataclass(frozen=True)
 class StripTruth:
@@ -26,7 +24,9 @@ class StripTruth:
     """Their columns count from the box's left edge."""
 
 
-def draw_strip(rng: Rng, image: Image, box: Box, pulse: Pulse, settings: SpectrumSettings, font: Font) -> StripTruth:
+def draw_strip(
+    rng: Rng, image: Image, box: Box, pulse: Pulse, settings: SpectrumSettings, font: Font, name: str
+) -> StripTruth:
     width, height, sign = round(box.width), round(box.height), settings.side.sign
     picture, envelope, beats = spectrogram(rng, pulse, settings, width, height)
     if chance(rng, 0.08):  # the gap at which a sweeping display is rewritten
@@ -48,7 +48,7 @@ def draw_strip(rng: Rng, image: Image, box: Box, pulse: Pulse, settings: Spectru
         _measurements(rng, image, box, np.column_stack([box.x0 + np.arange(len(rows)), rows]), beats, font)
     if chance(rng, 0.2):
         at = rng.uniform(box.x0, box.x1 - width / 4), rng.uniform(box.y0 + font.size, box.y1 - font.size)
-        replace(font, ink=pick(rng, ink.WHITE, ink.YELLOW)).write(image, pick(rng, *_LABELS), at)
+        replace(font, ink=pick(rng, ink.WHITE, ink.YELLOW)).write(image, name, at)
     if chance(rng, 0.05):
         draw_ecg(rng, image, Box(box.x0, box.y1 - height * 0.15, box.x1, box.y1))
     return StripTruth(box, baseline, pulse, settings, tuple(beats))
@@ -107,8 +107,11 @@ def _axes(rng: Rng, image: Image, box: Box, zero: float, px_per_unit: float, fon
 def _time_marks(rng: Rng, image: Image, box: Box, px_per_s: float, font: Font) -> None:
     y, minor = pick(rng, box.y1, box.y1, box.y1, box.y1 + 3, box.y0), pick(rng, 2, 2, 5, 10)
     pen, ruled = Pen(ink.varied_ink(rng, ink.WHITE, ink.GREY), pick(rng, 1, 2)), chance(rng, 0.15)
+    numbered = y >= box.y1 and chance(rng, 0.2)
     for index, x in enumerate(np.arange(box.x0 + 2, box.x1, px_per_s / minor)):
         pen.path(image, ((x, y), (x, y - font.size * (0.12 if index % minor else 0.35))))
+        if numbered and not index % minor:
+            font.write(image, str(index // minor - int(box.width / px_per_s)), (x, y + font.size * 0.8), align=0.5)
     if ruled:
         Pen(pen.ink).path(image, ((box.x0, y), (box.x1, y)))
 

@@ -53,7 +53,6 @@ def draw_view(
     moment: Moment | None = None,
     unfamiliar: bool = False,
 ) -> View:
-    """An `unfamiliar` scanner has a colour map that no shipped model has seen, to try fine-tuning on."""
     # Each part has its own stream, so that the frames of a clip differ only by what the moment changes.
     anatomy_rng, tissue_rng, flow_rng, style_rng = rng.spawn(4)
     moment, bounds = moment or Moment(), Box.bounding(colour_box.outline)
@@ -128,7 +127,8 @@ def draw_cursor(rng: Rng, image: Image, view: View, scale: float, *, gated: bool
     )
     pen = Pen(colour, pick(rng, 1, 1, 1, 2) if scale > 0.75 else 1, chance(rng, 0.5))
     half, arm = max(1.5, scale * log_uniform(rng, 2, 13)), max(3, scale * rng.uniform(4.5, 13))
-    dash, gap = pick(rng, (1e4, 0), (0.5, rng.uniform(3, 12)), *[(rng.uniform(2, 7), rng.uniform(3, 7))] * 2)
+    dashed, sparse = (rng.uniform(2, 7), rng.uniform(3, 7)), (0.5, scale * rng.uniform(14, 45))
+    dash, gap = pick(rng, (1e4, 0), (0.5, rng.uniform(3, 12)), dashed, dashed, sparse)
     opening = half if gated and chance(rng, 0.75) else 0
     pen.dashes(image, np.array([gate - along * opening, line[0]]), dash, gap)
     pen.dashes(image, np.array([gate + along * opening, line[-1]]), dash, gap)

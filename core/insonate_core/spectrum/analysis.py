@@ -17,6 +17,13 @@ from insonate_core.terms import Clarity, Side
 _LEAST_SEPARATION = 3.2  # below it, noise crosses the envelope's threshold and would pass for diastolic flow
 
 
+def _steady(traced: Traced) -> bool:
+    """Whether the greater flow is unbroken and level, and ends within the strip."""
+    half = max(traced.halves.values(), key=lambda half: float(half.envelope.mean()))
+    low, high = np.percentile(half.envelope, [8, 92])
+    return bool(max(0.7 * high, 0.1 * half.room, 4 * traced.blind) < low and high < 0.9 * half.room)
+
+
 class Analysis:
     """One strip, traced once, so that a user's changes to its waveforms cost nothing."""
 
@@ -40,6 +47,7 @@ class Analysis:
         self._fine: Array = forward.envelope
         readable = traced.separation >= _LEAST_SEPARATION
         if not (readable and (rhythm := find_rhythm(forward.envelope, opposite.envelope, traced.blind, spacing_px))):
+            self._found = replace(self._found, steady=readable and not self._found.flooded and _steady(traced))
             return
         self._velocity, self._fine = rhythm.velocity, rhythm.fine
         waveforms = tuple(

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from insonate_core.geometry import Array, Point
 from insonate_core.screen.layout import Strip
-from insonate_core.terms import Clarity, Flow, Side
+from insonate_core.terms import Clarity, Flow, Measure, Side
 
 
 @dataclass(frozen=True)
@@ -29,17 +29,12 @@ class Waveform:
     def length_px(self) -> float:
         return float(self.outline[-1, 0] - self.outline[0, 0])
 
-    @property
-    def pi(self) -> float | None:
-        return (self.systolic_px - self.end_diastolic_px) / self.mean_px if self.mean_px > 0 else None
 
-    @property
-    def ri(self) -> float:
-        return 1 - self.end_diastolic_px / self.systolic_px
-
-    @property
-    def sd(self) -> float | None:
-        return self.systolic_px / self.end_diastolic_px if self.end_diastolic_px > 0 else None
+@dataclass(frozen=True)
+class Scale:
+    per_px: float
+    source: str
+    """Where it came from, in words that follow "from"."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +47,12 @@ class Spectrum:
     reversal_hidden: bool = False
     """Reversed flow cannot be excluded: there is no room across the baseline, or a vein lies there."""
     flooded: bool = False
-    cm_s_per_px: float | None = None
-    s_per_px: float | None = None
+    steady: bool = False
+    """There is clear flow with no pulse in it, as in a vein."""
+    cm_s: Scale | None = None
+    seconds: Scale | None = None
+    averaged: tuple[tuple[float, bool], ...] = ()
+    """An x within a waveform, and whether a user wants it in the averages."""
     flow_overruled: Flow | None = None
 
     @property
@@ -72,35 +71,37 @@ class Spectrum:
     @property
     def measured(self) -> tuple[Waveform, ...]:
         """The beats that the indices are averaged over. A clipped peak has no known height."""
-        return tuple(beat for beat in max(self.clear_runs, key=len, default=()) if not beat.clipped)
+        run = max(self.clear_runs, key=len, default=())
+
+        def wanted(beat: Waveform) -> bool:
+            return next((counts for x, counts in reversed(self.averaged) if beat.covers(x)), beat in run)
+
+        return tuple(beat for beat in self.waveforms if wanted(beat) and not beat.clipped)
 
     @property
     def height(self) -> float | None:
         return statistics.median(waveform.height for waveform in self.waveforms) if self.waveforms else None
 
-    @property
-    def pi(self) -> float | None:
-        return _mean([beat.pi for beat in self.measured])
+    def of_beat(self, beat: Waveform) -> dict[Measure, float]:
+        """What can be measured on one beat. Velocities are in cm/s, and positive on the artery's side."""
+        systolic, diastolic, mean = beat.systolic_px, beat.end_diastolic_px, beat.mean_px
+        values: dict[Measure, float] = {}
+        if not beat.clipped:
+            values |= {Measure.PI: (systolic - diastolic) / mean} if mean > 0 else {}
+            values |= {Measure.RI: 1 - diastolic / systolic}
+            values |= {Measure.SD: systolic / diastolic} if diastolic > 0 else {}
+            if self.cm_s:
+                pixels = {Measure.PSV: systolic, Measure.EDV: diastolic, Measure.TAMAX: mean}
+                values |= {measure: px * self.cm_s.per_px for measure, px in pixels.items()}
+        return values | ({Measure.HEART_RATE: 60 / (beat.length_px * self.seconds.per_px)} if self.seconds else {})
 
     @property
-    def ri(self) -> float | None:
-        return _mean([beat.ri for beat in self.measured])
-
-    @property
-    def sd(self) -> float | None:
-        return _mean([beat.sd for beat in self.measured])
-
-    @property
-    def psv_cm_s(self) -> float | None:
-        peak = _mean([beat.systolic_px for beat in self.measured])
-        return peak * self.cm_s_per_px if peak and self.cm_s_per_px else None
-
-    @property
-    def heart_rate(self) -> float | None:
-        length = _mean([beat.length_px for beat in self.measured])
-        return 60 / (length * self.s_per_px) if length and self.s_per_px else None
-
-
-def _mean(values: list[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return statistics.fmean(known) if known and len(known) == len(values) else None
+    def means(self) -> dict[Measure, float]:
+        """Of each measure that every measured beat has. A faint or clipped trace still gives a heart rate."""
+        beats = [self.of_beat(beat) for beat in self.measured]
+        known = [measure for measure in Measure if beats and all(measure in beat for beat in beats)]
+        means = {measure: statistics.fmean(beat[measure] for beat in beats) for measure in known}
+        if not beats and self.seconds and len(self.waveforms) > 1:
+            length_px = statistics.median(beat.length_px for beat in self.waveforms)
+            means[Measure.HEART_RATE] = 60 / (length_px * self.seconds.per_px)
+        return means
