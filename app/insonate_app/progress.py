@@ -39,7 +39,7 @@ def reporting(*, as_json: bool) -> Iterator[None]:
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:
-        with nullcontext() if as_json else bar:
+        with bar if bar.console.is_terminal and not as_json else nullcontext():
             yield
     finally:
         log.removeHandler(handler)

@@ -55,7 +55,7 @@ def _show_doppler(console: Console, frame: DopplerFrame) -> None:
     for finding in frame.findings:
         console.print(Text(f"  ! {finding.headline.upper()} ", "bold white on red"), finding.detail)
     if not frame.findings:
-        console.print(f"  {wording.flow_note(frame.spectrum)}")
+        console.print(f"  {wording.flow_note(frame)}")
     console.print(f"  Technique: {wording.technique(frame)}")
     table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     for criterion, verdict in frame.criteria.items():

@@ -31,7 +31,7 @@ class Recipe:
 
 RECIPES = {
     "gates": Recipe(lambda: GateNetwork(pretrained=True), train_gates, 30_000, Schedule(13_000, 16, 2e-3)),
-    "layout": Recipe(lambda: LayoutNetwork(pretrained=True), train_layout, 12_000, Schedule(5500, 8, 3e-3)),
+    "layout": Recipe(lambda: LayoutNetwork(pretrained=True), train_layout, 11_000, Schedule(5000, 8, 3e-3)),
     "cursor": Recipe(CursorNetwork, train_cursor, 4_000, Schedule(4000, 32, 4e-3)),
 }
 

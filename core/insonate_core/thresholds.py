@@ -18,6 +18,8 @@ STEADY_SPREAD = 0.2
 """The most that peak heights, or beat lengths, may differ within a steady run, as a share of the greatest."""
 NO_FLOW_SHARE = 0.09
 """Diastolic signal under this share of the peak cannot be told from the wall's motion, and counts as absent."""
+UNSURE_BASELINE_SHARE = 0.3
+"""Over a baseline that was only guessed, diastole must reach this share of the peak to count as present."""
 DISAGREEMENT = 0.12
 """The share by which a value may differ from the scanner's, which often measures fewer beats."""
 SURE_SITE, SURE_NOT_SITE = 0.7, 0.2

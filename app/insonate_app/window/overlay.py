@@ -120,7 +120,10 @@ class Overlay(pg.GraphicsObject):  # type: ignore[misc]
         box, baseline, sign = spectrum.strip.box, spectrum.strip.baseline, spectrum.side.sign
         bold = self._stress(sketch, Criterion.RANGE)
         target = baseline + LEAST_HEIGHT * (spectrum.axis_end - baseline)
-        for y, style, name in ((baseline, SOLID, "baseline"), (spectrum.axis_end, DASHED, "axis end")):
+        for y, style, name in (
+            (baseline, SOLID, "baseline" if spectrum.strip.sure else "baseline?"),
+            (spectrum.axis_end, DASHED, "axis end"),
+        ):
             sketch.line([(box.x0, y), (box.x1, y)], theme.ACCENT, style, 1 + bold)
             sketch.tag((box.x0, y), name, theme.ACCENT, dx=1)
         sketch.line([(box.x0, target), (box.x1, target)], theme.MUTED, DOTTED, 0.9 + bold)

@@ -100,7 +100,7 @@ class Panel(QScrollArea):
             self.alarm.set(assessment.findings, f"At frame {assessment.frame + 1}.")
         else:
             self.alarm.set(frame.findings)
-        show_text(self._flow, "" if frame.findings or assessment.findings else wording.flow_note(frame.spectrum))
+        show_text(self._flow, "" if frame.findings or assessment.findings else wording.flow_note(frame))
         self._technique.setText(f"TECHNIQUE: {wording.technique(frame).upper()}")
         for criterion, row in self.rows.items():
             row.set(frame.criteria[criterion])

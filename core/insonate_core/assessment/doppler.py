@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from insonate_core.assessment.results import DopplerFrame
-from insonate_core.assessment.strip import corrected_strip, scales
+from insonate_core.assessment.strip import StripReader
 from insonate_core.criteria.colour import judge_angle, judge_site
 from insonate_core.criteria.findings import find
 from insonate_core.criteria.overrules import overruled
@@ -18,12 +18,9 @@ from insonate_core.labels.model import Corrections, Labels, Origin, Site
 from insonate_core.models import Models, Task
 from insonate_core.scans import Scan, StripRegion
 from insonate_core.screen.finder import find_layout
-from insonate_core.screen.layout import Strip
 from insonate_core.screen.text.findings import ScreenText
 from insonate_core.screen.text.ocr import read_text
-from insonate_core.spectrum.analysis import Analysis
 from insonate_core.spectrum.centiles import Centile
-from insonate_core.spectrum.findings import Spectrum
 from insonate_core.terms import Criterion, Measure, Vessel
 from insonate_core.thresholds import MOST_SUGGESTIONS
 
@@ -36,7 +33,7 @@ class Observation:
     def __init__(
         self, image: Image, models: Models | None = None, declared: StripRegion | None = None, *, m_mode: bool = False
     ) -> None:
-        self.image, self._models, self._declared = image, models or Models(), declared
+        self.image, self._models = image, models or Models()
         self.layout = find_layout(image, declared)
         if m_mode:
             self.layout = replace(self.layout, strip=None)
@@ -45,7 +42,7 @@ class Observation:
 
             above = image[: round(self.layout.image.y1)]
             self.layout = replace(self.layout, beam=paper_beam(above), cursor=None)
-        self._analysed: tuple[Strip, Analysis] | None = None
+        self._strip = StripReader(image, self.layout.strip, declared, paper=self._models.paper_recipes)
 
     @classmethod
     def of(cls, scan: Scan, index: int, models: Models | None = None) -> Observation:
@@ -77,7 +74,7 @@ class Observation:
     def judge(self, labels: Labels, number: int, text: ScreenText | None) -> DopplerFrame | None:
         """As frame `number` of those labels. None where there is no Doppler, and the user has placed nothing."""
         corrections = labels.on(number)
-        spectrum = self._spectrum(corrections, text)
+        spectrum = self._strip.spectrum(corrections, text)
         if not (self.layout.colour or spectrum or corrections != Corrections()):
             return None
         beam = corrections.beam or self.layout.beam
@@ -89,15 +86,11 @@ class Observation:
         seen = self.detection is not None, gate, suggestions, spectrum
         vessel, site = judge_vessel(judge_site(*seen, named is Vessel.UMBILICAL), text, spectrum, corrections.vessel)
         angle = judge_angle(*seen)
-        verdicts = (
-            site,
-            PENDING if site.pending and angle.of_suggestion else angle,
-            judge_clarity(spectrum),
-            judge_sweep(spectrum),
-            judge_range(spectrum),
-        )
+        may_move = text is None and spectrum and not spectrum.strip.sure  # the axis numbers will place the baseline
+        spectral = (PENDING if may_move else judge(spectrum) for judge in (judge_clarity, judge_sweep, judge_range))
+        verdicts = site, PENDING if site.pending and angle.of_suggestion else angle, *spectral
         criteria = overruled(dict(zip(Criterion, verdicts, strict=True)), corrections)
-        centile = None
+        centile, wall_filter_hz = None, text.wall_filter_hz if text else None
         if vessel is Vessel.UMBILICAL and labels.gestation_days and spectrum and Measure.PI in spectrum.means:
             centile = Centile(labels.chart, labels.gestation_days, spectrum.means[Measure.PI])
         return DopplerFrame(
@@ -107,7 +100,7 @@ class Observation:
             suggestions=suggestions,
             spectrum=spectrum,
             criteria=criteria,
-            findings=find(spectrum, gate, vessel, corrections.flow, text.wall_filter_hz if text else None, centile),
+            findings=find(None if may_move else spectrum, gate, vessel, corrections.flow, wall_filter_hz, centile),
             vessel=vessel,
             doubt=self.detection.doubt if self.detection else 0,
             text=text,
@@ -153,16 +146,6 @@ class Observation:
         insonation = None if beam_deg is None or vessel_deg is None else abs(turn_deg(beam_deg, vessel_deg))
         rejected = any(site.origin is Origin.REJECTED for site in here)
         return Gate(centre, reading, beam_deg, vessel_deg, insonation, error_deg, moved, rejected)
-
-    def _spectrum(self, corrections: Corrections, text: ScreenText | None) -> Spectrum | None:
-        if (strip := corrected_strip(self.layout.strip, corrections, Box.of(self.image))) is None:
-            return None
-        if self._analysed is None or self._analysed[0] != strip:
-            self._analysed = strip, Analysis(self.image, strip, paper=self._models.paper_recipes)
-        spectrum = self._analysed[1].spectrum(corrections.added_waveforms, corrections.grades)
-        cm_s, seconds = scales(self.image, (self.layout.strip, strip), corrections, self._declared, text)
-        flow = corrections.flow.value if corrections.flow else None
-        return replace(spectrum, cm_s=cm_s, seconds=seconds, averaged=corrections.averaged, flow_overruled=flow)
 
 
 def _merit(suggestion: Suggestion) -> float:

@@ -38,7 +38,7 @@ def judge_site(
     reading = gate.reading.given_cord(OTHER_FLOW_IN_CORD) if named_cord else gate.reading
     advice = "Move to gate 1, on a free loop." if suggestions else _FIND_A_LOOP
     # Colour alone often cannot tell the cord's vessels apart, but a pulsing spectrum from this gate can.
-    pulses = bool(spectrum and spectrum.diastoles and not gate.moved)
+    pulses = bool(spectrum and (spectrum.diastoles or spectrum.waveforms) and not gate.moved)
     on_artery = reading.free_artery + reading.free_vein * pulses
     if on_artery >= SURE_SITE:
         return Verdict(Outcome.PASS, "The gate is on an artery in a free loop of cord.", "free loop")

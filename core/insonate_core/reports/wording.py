@@ -61,14 +61,16 @@ def centile_note(frame: DopplerFrame) -> str:
     return f"PI is {place or f'on centile {centile.value:.0f}'} at {gestation_words(centile.gestation_days)} ({title})."
 
 
-def flow_note(spectrum: Spectrum | None) -> str:
+def flow_note(frame: DopplerFrame) -> str:
     """What to say where there is no finding. It is never "normal"."""
-    if spectrum is None:
+    if (spectrum := frame.spectrum) is None:
         return "There is no spectrum, so end-diastolic flow was not judged."
+    if frame.text is None and not spectrum.strip.sure:
+        return "The axis is being read, to place the baseline."
     if spectrum.flow_overruled:
         return f"A user set end-diastolic flow as {spectrum.flow_overruled}."
     if not spectrum.diastoles:
-        return "End-diastolic flow could not be judged."
+        return "End-diastolic flow could not be judged." + " Check the baseline." * bool(spectrum.waveforms)
     return "End-diastolic flow is present in every readable beat."
 
 

@@ -15,6 +15,8 @@ class Strip:
     """The artery's side, where a user has said which it is."""
     cut_off: frozenset[Side] = frozenset()
     """The sides on which the picture ends before the axis can be seen to."""
+    sure: bool = True
+    """False where no baseline is drawn, and nothing else has yet borne out where it lies."""
 
     def axis_end(self, side: Side) -> float:
         return self.box.y0 if side is Side.ABOVE else self.box.y1

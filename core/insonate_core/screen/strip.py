@@ -7,6 +7,8 @@ from insonate_core.scans import StripRegion
 from insonate_core.screen.layout import Strip
 from insonate_core.terms import Side
 
+_SURE = 0.4
+
 
 def find_strip(area: Array, line: Array, grid: Grid, image: Image, declared: StripRegion | None) -> Strip | None:
     """From the maps of the strip's `area` and of its base`line`. A DICOM region's baseline counts if it lies there."""
@@ -25,12 +27,15 @@ def find_strip(area: Array, line: Array, grid: Grid, image: Image, declared: Str
     box = Box(float(x0), float(y0), float(x1), float(y1))
     near = np.arange(max(0, row - 2), min(len(along), row + 3))
     rough = float(grid.to_frame((0, float(np.average(near, weights=along[near] ** 2))))[1])
-    baseline = _snapped(image, box, rough, float(grid.steps[1]))
-    if declared and declared.baseline is not None and abs(declared.baseline - baseline) < 2 * grid.steps[1]:
-        baseline = declared.baseline
+    drawn = _snapped(image, box, rough, float(grid.steps[1]))
+    # At the strip's edge, a frame or a ruler passes for a baseline.
+    baseline, sure = drawn or rough, bool(drawn and along[row] > _SURE and top + 2 < row < bottom - 3)
+    reach = 2 * grid.steps[1] if sure else box.height * 0.25
+    if declared and declared.baseline is not None and abs(declared.baseline - baseline) < reach:
+        baseline, sure = declared.baseline, True
     margins = {Side.ABOVE: top, Side.BELOW: grid.rows - bottom}
     cut_off = frozenset(side for side, cells in margins.items() if cells < 0.7)
-    return Strip(box._replace(y0=min(box.y0, baseline), y1=max(box.y1, baseline)), baseline, cut_off=cut_off)
+    return Strip(box._replace(y0=min(box.y0, baseline), y1=max(box.y1, baseline)), baseline, cut_off=cut_off, sure=sure)
 
 
 def _extent(profile: Array, inside: int) -> tuple[float, float]:
@@ -43,13 +48,13 @@ def _extent(profile: Array, inside: int) -> tuple[float, float]:
     return float(max(0, start)), float(min(len(profile), after - 2 + level[after] + level[after - 1]))
 
 
-def _snapped(image: Image, box: Box, rough: float, cell_px: float) -> float:
-    """The drawn line nearest the rough baseline, or the rough one where the line is hidden."""
+def _snapped(image: Image, box: Box, rough: float, cell_px: float) -> float | None:
+    """The drawn line nearest the rough baseline."""
     flank, reach = max(2, round(cell_px * 0.55)), max(1, round(cell_px * 0.7))
     rows = np.arange(round(rough) - reach - flank, round(rough) + reach + flank + 1)
     band = image[rows.clip(0, len(image) - 1), box.slices[1]][:, ::3].astype(np.float32)
     profile, middle = np.median(band, axis=1), slice(flank, -flank)
     ridge = np.minimum(profile[middle] - profile[: -2 * flank], profile[middle] - profile[2 * flank :]).max(axis=1)
     if ridge.max() < 8:
-        return rough
+        return None
     return float(np.average(rows[middle], weights=np.maximum(ridge - ridge.max() / 2, 0)))

@@ -74,7 +74,9 @@ def _speed(rng: Rng, low: float, high: float) -> float:
 
 
 def _free_loop(rng: Rng, width: float, pulse: float) -> Anatomy:
-    size, vessels = rng.uniform(0.6, 1.2), list[Vessel]()
+    size, vessels = rng.uniform(0.6, 1.25), list[Vessel]()
+    if chance(rng, 0.25):  # zoomed until the cord fills the box
+        size = min(1.5, max(size, width / rng.uniform(20, 36)))
     heading = _heading(rng) if chance(rng, 0.6) else rng.normal(np.pi / 2, 0.5)
     centre = _spot(rng, width * 0.35, 2.9 * size)
     for _ in range(pick(rng, 1, 1, 1, 2, 2, 3) if width > 42 * size else 1):

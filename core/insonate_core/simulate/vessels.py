@@ -81,9 +81,10 @@ def cord(rng: Rng, axis: Array, size: float, pulse: float) -> list[Vessel]:
     artery_speed, vein_speed = way * pulse * rng.uniform(32, 62), -way * rng.uniform(11, 19)
     leads = [0.0] if chance(rng, 0.06) else [-apart, apart]
     arteries, vein = np.full(len(axis), Under.FREE_ARTERY), np.full(len(axis), Under.FREE_VEIN)
+    swirl = rng.uniform(0.05, 0.4) * chance(rng, 0.6)  # as much as other vessels have, or mottling would mean "no cord"
     return [
-        *(Vessel(coiled(artery_coil, lead), artery_radius, artery_speed, arteries) for lead in leads),
-        Vessel(coiled(vein_coil, np.pi), vein_radius, vein_speed, vein),
+        *(Vessel(coiled(artery_coil, lead), artery_radius, artery_speed, arteries, swirl) for lead in leads),
+        Vessel(coiled(vein_coil, np.pi), vein_radius, vein_speed, vein, swirl / 2),
     ]
 
 

@@ -12,7 +12,7 @@ from insonate_core.screen.layout import Strip
 from insonate_core.spectrum.beats import find_rhythm, pulsation
 from insonate_core.spectrum.envelope import Traced, trace
 from insonate_core.spectrum.findings import Spectrum, Waveform
-from insonate_core.terms import Clarity, Side
+from insonate_core.terms import Clarity, Flow, Side
 
 _LEAST_SEPARATION = 3.2  # below it, noise crosses the envelope's threshold and would pass for diastolic flow
 
@@ -58,7 +58,10 @@ class Analysis:
         no_room = opposite.room < max(traced.blind + 2, thresholds.NO_FLOW_SHARE * rhythm.velocity.max())
         diastoles = [*rhythm.diastoles, *filter(None, [rhythm.unfinished])]
         hidden = bool(no_room) or any(diastole.hidden for diastole in diastoles)
-        flows = tuple(diastole.flow for diastole in diastoles)
+        # A baseline put too low lifts absent flow off it, so a guessed or a distant one needs a wide margin.
+        least = max(2 * forward.gap, 0 if strip.sure else thresholds.UNSURE_BASELINE_SHARE * rhythm.velocity.max())
+        doubtful = any(0 < diastole.velocity < least for diastole in diastoles)
+        flows = tuple(diastole.flow for diastole in diastoles if not (doubtful and diastole.flow is Flow.PRESENT))
         self._found = replace(self._found, waveforms=waveforms, diastoles=flows, reversal_hidden=hidden)
 
     def spectrum(

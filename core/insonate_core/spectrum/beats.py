@@ -50,11 +50,11 @@ def find_rhythm(forward: Array, opposite: Array, blind: float, spacing_px: int |
     if swing < max(_LEAST_PULSATION * top, 3 * blind):
         return None
     rough = ndimage.gaussian_filter1d(forward, len(forward) / 250, mode="nearest")
-    tall = _peaks(rough, 0.5 * swing, 1)
+    tall = _peaks(rough, 0.36 * swing, 1)
     period = float(np.median(np.diff(tall))) if len(tall) > 1 else len(forward) / 1.5
     if period < 10:
         return None
-    peaks = _peaks(rough, 0.3 * swing, spacing_px or 0.62 * period)
+    peaks = _peaks(rough, 0.22 * swing, spacing_px or 0.62 * period)
     smooth = ndimage.median_filter(forward, int(period * 0.025) * 2 + 1, mode="nearest")
     smooth = ndimage.gaussian_filter1d(smooth, period * 0.012, mode="nearest")
     fine = ndimage.gaussian_filter1d(forward, period * 0.008, mode="nearest")
@@ -85,11 +85,7 @@ def find_rhythm(forward: Array, opposite: Array, blind: float, spacing_px: int |
 
     diastoles = [diastole(foot, index) for index, foot in enumerate(feet) if foot >= period * 0.03]
     tail = smooth[peaks[-1] : len(smooth) - len(smooth) // 200 - 2]
-    unfinished = (
-        stopped(len(smooth) - 1, len(peaks))
-        if tail.size and tail[-1] <= floor * 1.1 and _ebbs(tail, top, period)
-        else None
-    )
+    unfinished = stopped(len(smooth) - 1, len(peaks)) if _ebbs(tail, floor * 1.1, top, period) else None
     return Rhythm(velocity, fine, period, diastoles, unfinished)
 
 
@@ -100,16 +96,19 @@ def _bridged(envelope: Array) -> Array:
     for gap in runs(envelope < high / 2):
         before, after = gap.start - edge, gap.stop + edge - 1
         if before >= 0 and after < len(envelope) and gap.stop - gap.start <= widest:
-            outer = envelope[max(0, before - widest // 2)], envelope[min(len(envelope) - 1, after + widest // 2)]
+            earlier = envelope[max(0, before - widest // 2)]
             sides = envelope[before], envelope[after]
-            if min(sides) > high and sides[0] > 0.7 * outer[0]:
+            if min(sides) > high and sides[0] > min(0.7 * earlier, 2.7 * high):
                 envelope[before : after + 1] = np.linspace(*sides, after - before + 1)
     return envelope
 
 
-def _ebbs(tail: Array, top: float, period: float) -> bool:
-    """Whether the envelope slopes down to nothing, as flow does, or drops there, as at the end of a sweep."""
-    return bool(np.max(tail[-max(4, int(period * 0.08)) :]) < 0.3 * top)
+def _ebbs(tail: Array, floor: float, top: float, period: float) -> bool:
+    """Whether the envelope slopes down to nothing, as flow does, and does not drop there, as at the end of a sweep."""
+    if not tail.size or tail[-1] > floor or len(tail) > 1.15 * period:
+        return False
+    gone = int(np.argmax(tail <= floor))
+    return bool(tail[max(0, gone - 2 - int(period * 0.025))] < floor + 0.06 * top + 6 * top / period)
 
 
 def _peaks(envelope: Array, prominence: float, apart: float) -> Array:

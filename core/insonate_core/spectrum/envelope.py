@@ -24,6 +24,8 @@ class Half:
     room: float
     brightness: Array
     """The brightest channel, 0 to 1, a row at a time outwards from the baseline."""
+    gap: float = 0
+    """How far from the baseline the signal starts."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ def trace(image: Image, strip: Strip) -> Traced | None:
         start = abs(own[0] - zero) - 0.5 if len(own) else 0
         envelope = np.where(reach > 0, reach + start, 0)
         envelope[: swept.start] = envelope[swept.start]
-        halves[side] = Half(envelope[: swept.stop], float(room), brightest[own] / np.float32(255))
+        gap = np.percentile((level[own] > threshold).argmax(axis=0)[reach > 0], 20) if reach.any() else 0
+        halves[side] = Half(envelope[: swept.stop], float(room), brightest[own] / np.float32(255), float(gap))
     haze = np.median(brightest[clear][:, swept][level[clear][:, swept] <= background + noise][::5])
     return Traced(grid, halves, blind, float(haze) / 255, (signal - background) / max(noise, 1.5))
 

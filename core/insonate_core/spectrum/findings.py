@@ -82,6 +82,10 @@ class Spectrum:
     def height(self) -> float | None:
         return statistics.median(waveform.height for waveform in self.waveforms) if self.waveforms else None
 
+    @property
+    def beat_px(self) -> float | None:
+        return statistics.median(waveform.length_px for waveform in self.waveforms) if self.waveforms else None
+
     def of_beat(self, beat: Waveform) -> dict[Measure, float]:
         """What can be measured on one beat. Velocities are in cm/s, and positive on the artery's side."""
         systolic, diastolic, mean = beat.systolic_px, beat.end_diastolic_px, beat.mean_px
@@ -101,7 +105,6 @@ class Spectrum:
         beats = [self.of_beat(beat) for beat in self.measured]
         known = [measure for measure in Measure if beats and all(measure in beat for beat in beats)]
         means = {measure: statistics.fmean(beat[measure] for beat in beats) for measure in known}
-        if not beats and self.seconds and len(self.waveforms) > 1:
-            length_px = statistics.median(beat.length_px for beat in self.waveforms)
-            means[Measure.HEART_RATE] = 60 / (length_px * self.seconds.per_px)
+        if not beats and self.seconds and self.beat_px and len(self.waveforms) > 1:
+            means[Measure.HEART_RATE] = 60 / (self.beat_px * self.seconds.per_px)
         return means

@@ -1,9 +1,9 @@
-"""The velocity scale, from the numbers beside the strip."""
+"""The velocity axis, from the numbers beside the strip."""
 
-import math
 import re
 from collections.abc import Sequence
-from itertools import combinations
+from dataclasses import dataclass
+from itertools import combinations, product
 
 import numpy as np
 
@@ -12,6 +12,13 @@ from insonate_core.screen.layout import Strip
 from insonate_core.screen.text.findings import Word
 
 _MOST_M_S = 6.5  # no blood is faster, and no axis in cm/s ends lower
+
+
+@dataclass(frozen=True)
+class Axis:
+    zero: float
+    cm_s_per_px: float | None
+    """None where the unit is in doubt, or is not a velocity."""
 
 
 def number_in(word: Word) -> float | None:
@@ -33,38 +40,49 @@ def _tick_row(image: Image, word: Box, edge: float) -> float:
     return float(zone.y0 + np.average(np.arange(len(profile)), weights=weights)) if distinct else middle
 
 
-def _in_line(values: Array, offsets: Array, text_px: float) -> Array | None:
-    """The most points on one line, of which the last is the baseline's. Some scanners print above their ticks."""
-    best = np.zeros(len(values), bool)
-    for a, b in combinations(np.argsort(values), 2):
-        if values[b] > values[a] and offsets[b] - offsets[a] > text_px * 0.5:
-            slope = (offsets[b] - offsets[a]) / (values[b] - values[a])
-            zero = offsets[a] - slope * values[a]
-            agree = np.abs(zero + slope * values - offsets) < text_px * 0.15 + 0.7
-            if abs(zero) < text_px * 0.8 and agree.sum() > best.sum():
-                best = agree
-    return best if len(set(values[best])) >= 3 and best.mean() > 0.5 else None
+def _in_line(values: Array, rows: Array, text_px: float) -> tuple[Array, Array] | None:
+    """Which values lie on one axis, and their signs: the most that agree, so that a misread one is left out."""
+    best = None
+    for (a, b), sign in product(combinations(np.argsort(rows), 2), ((1, 1), (-1, 1), (-1, -1))):
+        low, high = values[a] * sign[0], values[b] * sign[1]
+        if high > low and rows[b] - rows[a] > text_px * 0.5:
+            slope = (rows[b] - rows[a]) / (high - low)
+            offsets = rows - (rows[a] - slope * low)
+            agree = np.abs(np.abs(offsets) - slope * values) < text_px * 0.15 + 0.7
+            if best is None or agree.sum() > best[0].sum():
+                best = agree, np.sign(offsets)
+    return best if best and len(set((values * best[1])[best[0]])) >= 3 and best[0].mean() > 0.5 else None
 
 
-def velocity_scale(image: Image, strip: Strip, words: Sequence[Word]) -> float | None:
-    """Centimetres a second for each pixel. Only numbers that agree with each other and with the baseline count."""
-    box, rows, units = strip.box, [], ""
+def read_axis(image: Image, strip: Strip, words: Sequence[Word]) -> Axis | None:
+    """Where the baseline is sure, it counts as one more mark, and an axis that puts zero elsewhere is refused."""
+    box, marks, units = strip.box, [], ""
     for word in words:
         (x, y), size = word.box.centre, word.box.height
         edge = box.x0 if x < box.centre[0] else box.x1
-        if abs(x - edge) < max(4 * size, 0.09 * box.width) and box.y0 - size < y < box.y1 + size:
+        beside = not box.x0 + 2 * size < x < box.x1 - 2 * size
+        if beside and abs(x - edge) < max(4 * size, 0.09 * box.width) and box.y0 - size < y < box.y1 + size:
             units += word.text
-            if (value := number_in(word)) and abs(y - strip.baseline) > size * 0.6:
-                offset = _tick_row(image, word.box, edge) - strip.baseline
-                rows.append((math.copysign(value, offset), offset, size))
-    if len(rows) < 2 or "khz" in units:
+            if (value := 0 if "/s" in word.text else number_in(word)) is not None:  # a unit often stands for zero
+                marks.append((value, _tick_row(image, word.box, edge), size))
+    if len(marks) < 2:
         return None
-    signed, offsets, sizes = np.transpose([*rows, (0, 0, rows[0][2])])
-    if (kept := _in_line(signed, offsets, float(np.median(sizes)))) is None:
+    values, rows, sizes = np.transpose([*marks, *[(0, strip.baseline, marks[0][2])] * strip.sure])
+    if (line := _in_line(values, rows, text_px := float(np.median(sizes)))) is None:
         return None
-    per_px, values = 1 / float(np.polyfit(signed[kept], offsets[kept], 1)[0]), np.abs(signed[:-1][kept[:-1]])
+    kept, signs = line
+    slope, zero = map(float, np.polyfit((values * signs)[kept], rows[kept], 1))
+    # Some scanners print each number a little above its tick.
+    if not box.y0 - 2 <= zero <= box.y1 + 2 or (strip.sure and abs(zero - strip.baseline) > text_px * 0.8):
+        return None
+    factor = _to_cm_s(values[kept & (values > 0)], units)
+    return Axis(zero, factor / slope if factor else None)
+
+
+def _to_cm_s(values: Array, units: str) -> int | None:
+    if "khz" in units:
+        return None
     if values.max() <= _MOST_M_S:
-        return per_px if "cm/s" in units else per_px * 100 if "m/s" in units or (values % 1).any() else None
+        return 1 if "cm/s" in units else 100 if "m/s" in units or (values % 1).any() else None
     # Whole numbers beside "m/s" have lost their points, or else the unit has lost its c.
-    doubtful = "m/s" in units and "cm/s" not in units and len(set(values)) < 3
-    return None if doubtful else per_px
+    return None if "m/s" in units and "cm/s" not in units and len(set(values)) < 3 else 1
