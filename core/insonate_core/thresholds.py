@@ -33,5 +33,7 @@ CUT_ACROSS_AXIS_LENGTH = 0.35
 
 # Brain video.
 QUALIFIED_SCORE = 0.5
+SURE_PLANE = 0.7
+"""A second or third plane counts as seen only if its frames score this well, as that plane."""
 FEWEST_QUALIFIED_FRAMES = 3
 """In a row, or all that a shorter clip has. One frame between worse ones is more often a slip than a plane."""

@@ -17,7 +17,6 @@ from torchvision.models.detection import fasterrcnn_resnet50_fpn
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from files import write_picture, write_video
-
 from insonate_core import Labels, Models, assess
 from insonate_core.assessment.doppler import Observation
 from insonate_core.brain import agents

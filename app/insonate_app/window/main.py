@@ -6,7 +6,17 @@ from pathlib import Path
 import qtawesome
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QFileDialog, QMainWindow, QMenu, QMessageBox, QSplitter, QStackedWidget, QToolBar
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QMainWindow,
+    QMenu,
+    QMessageBox,
+    QSplitter,
+    QStackedWidget,
+    QToolBar,
+    QToolButton,
+)
 
 from insonate_app.window import dialogs, theme, workers
 from insonate_app.window.actions import Command, Needs, commands
@@ -23,12 +33,7 @@ from insonate_app.window.timeline import Player, Timeline
 from insonate_app.window.welcome import Welcome
 from insonate_app.window.worklist import Worklist
 
-_SHORT_NAMES = {
-    "Vessel direction": "Vessel",
-    "Mark done, and go on": "Done",
-    "Zoom to the colour box": "Zoom",
-    "Hide overlays": "Hide",
-}
+_SHORT_NAMES = {"Vessel direction": "Vessel", "Mark done, and go on": "Done"}
 
 
 class MainWindow(QMainWindow):
@@ -97,13 +102,15 @@ class MainWindow(QMainWindow):
                 self.commands[command.text] = title.replace("&", ""), command, action
             if title == "&Model":
                 self.models.add_menus(menu)
-        for _, command, action in sorted(self.commands.values(), key=lambda row: row[0] == "File"):
+        for menu_name, command, action in sorted(self.commands.values(), key=lambda row: row[0] == "File"):
             if command.icon:
                 action.setIcon(qtawesome.icon(command.icon, color=theme.TEXT))
                 action.setIconVisibleInMenu(False)
                 action.setIconText(_SHORT_NAMES.get(command.text, command.text))
                 action.setToolTip(f"{command.text} ({command.keys.split()[0]})")
                 self.stage.tools.addAction(action)
+                if menu_name == "View" and isinstance(button := self.stage.tools.widgetForAction(action), QToolButton):
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         modes, switch = QActionGroup(self), QToolBar(self.menuBar())
         for name in ("Review", "Annotate"):
             self.action(name).setCheckable(True)

@@ -125,7 +125,7 @@ class Overlay(pg.GraphicsObject):  # type: ignore[misc]
             (spectrum.axis_end, DASHED, "axis end"),
         ):
             sketch.line([(box.x0, y), (box.x1, y)], theme.ACCENT, style, 1 + bold)
-            sketch.tag((box.x0, y), name, theme.ACCENT, dx=1)
+            sketch.tag((box.x0, y), name, theme.ACCENT, dx=1, dy=-sign * (y == baseline))
         sketch.line([(box.x0, target), (box.x1, target)], theme.MUTED, DOTTED, 0.9 + bold)
         sketch.tag((box.x1, target), f"{LEAST_HEIGHT:.0%}", theme.MUTED, dx=-1)
         bold, chosen_x = (

@@ -15,6 +15,7 @@ from insonate_core.brain.rewards import Rewards
 from insonate_core.brain.sources import Sources
 from insonate_core.brain.training import Encoded, Method, calibrate, encode, train_on_clips, warm_up
 from insonate_core.learning.loop import Schedule
+from insonate_core.terms import Plane
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,8 @@ def train_brain(data: Path, work: Path) -> BrainNetwork:
     train_on_clips(network, clips[:400], Rewards(), Method.WARM_UP, CLIP_WARM_UP)
     train_on_clips(network, clips[:400], Rewards(), Method.FULL, replace(JOINT, seed=1))
     calibrate(network, clips[400:])
+    bias = network.frames.heads.get_parameter("bias").detach()
+    bias[-len(Plane) :] += bias.new_tensor(sources.plane_odds)
     return network
 
 

@@ -8,12 +8,17 @@ import torch
 from insonate_core.brain.agents import WINDOW, BrainNetwork
 from insonate_core.brain.clips import prepared
 from insonate_core.brain.findings import Scored
-from insonate_core.geometry import Box
+from insonate_core.geometry import Array, Box
 from insonate_core.scans import Scan
 from insonate_core.terms import Plane
 
 _CONTEXT = 16  # frames at each end of a window that are left to its neighbour, which sees both sides of them
 _BATCH = 8
+
+
+def _still(network: BrainNetwork, pixels: Array) -> torch.Tensor:
+    """A still has no neighbours to steady its score, so its mirror image does that."""
+    return network.frames.encode(np.concatenate([pixels, pixels[..., ::-1]])).mean(dim=0, keepdim=True)
 
 
 @torch.inference_mode()
@@ -29,7 +34,7 @@ def score_clip(
         for first in range(read, end, _BATCH):
             numbers = range(first, min(end, first + _BATCH))
             pixels = np.stack([prepared(scan.frame(number), area, network.preset.size) for number in numbers])
-            features += network.frames.encode(pixels)
+            features += network.frames.encode(pixels) if total > 1 else _still(network, pixels)
             shrunk += network.video.shrunk(pixels)
         del features[:-WINDOW], shrunk[:-WINDOW]
         read, start, window = end, end - len(features), torch.stack(features)

@@ -1,6 +1,7 @@
 """Training frames and clips made from public volumes and stills."""
 
 import json
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from insonate_core.simulate.sweeps import Frame
 from insonate_core.terms import Plane, Quality
 
 _HELD_BACK_EVERY = 5
+_PLANE_SHARES: dict[str, float] = {Plane.TRANSTHALAMIC: 20, Plane.TRANSVENTRICULAR: 22, Plane.TRANSCEREBELLAR: 12}
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,16 @@ class Sources:
         volumes = [path for number, path in enumerate(sorted(data.glob("volumes/*.npz"))) if wanted(number)]
         return cls(list(map(Head.load, volumes)), [] if held_back else [phantom(seed) for seed in range(3)], stills)
 
+    @property
+    def plane_odds(self) -> list[float]:
+        """Rare planes are drawn more often than they occur. Added to the planes' logits, these undo that."""
+        return [math.log(len(self.stills[plane]) / _PLANE_SHARES[plane]) for plane in Plane]
+
     def _head(self, rng: Rng) -> Head:
         return pick(rng, *(self.phantoms if self.phantoms and chance(rng, 0.06) else self.heads))
 
     def _still(self, rng: Rng) -> Frame:
-        shares: dict[str, float] = {Plane.TRANSTHALAMIC: 20, Plane.TRANSVENTRICULAR: 22, Plane.TRANSCEREBELLAR: 12}
-        stills = self.stills[weighted(rng, {**shares, "circumference": 12, "other": 34})]
+        stills = self.stills[weighted(rng, {**_PLANE_SHARES, "circumference": 12, "other": 34})]
         return stills[rng.integers(len(stills))] if chance(rng, 0.98) else sweeps.no_scan(rng)
 
     def frame(self, rng: Rng, size: tuple[int, int]) -> Frame:

@@ -12,7 +12,7 @@ from insonate_core.geometry import Array
 from insonate_core.labels.model import Labels
 from insonate_core.regions import runs
 from insonate_core.terms import Outcome, Plane, Quality
-from insonate_core.thresholds import FEWEST_QUALIFIED_FRAMES, QUALIFIED_SCORE
+from insonate_core.thresholds import FEWEST_QUALIFIED_FRAMES, QUALIFIED_SCORE, SURE_PLANE
 
 _PLANES = list(Plane)
 _ADVICE = "Scan again: find the axial view with the midline level, and hold still there."
@@ -62,7 +62,8 @@ def judge_brain(scored: Scored, labels: Labels) -> BrainClip:
     best = {}
     for number, plane in enumerate(Plane):
         own = held & (numbers == number)
-        if (own & marked).any() or own.sum() >= fewest or (own.any() and number == np.bincount(numbers[held]).argmax()):
+        clear = np.count_nonzero(own & (scores * planes[:, number] >= SURE_PLANE)) >= fewest
+        if (own & marked).any() or clear or (own.any() and number == np.bincount(numbers[held]).argmax()):
             best[plane] = int((own * (scores + scored.scores / 100) * planes[:, number]).argmax())
     head = max((run.stop - run.start for run in runs(scored.heads >= 0.5)), default=0) >= fewest
     spans = tuple((run.start, run.stop - 1) for run in runs(qualified))
