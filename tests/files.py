@@ -1,5 +1,8 @@
 """Writing scans for tests."""
 
+import os
+import re
+import signal
 from fractions import Fraction
 from itertools import count
 
@@ -54,3 +57,12 @@ def numbered_frames(frames):
 
 def number_on(image):
     return int((image[32, 8::16, 0] > 127) @ (1 << np.arange(8)))
+
+
+def crash_or_hang(name, alive):
+    """Stands in for a decoder, in an audit's worker process."""
+    if name == "crash":
+        os.kill(os.getpid(), signal.SIGSEGV)
+    if name == "hang":
+        re.match(r"(a+)+$", "a" * 80 + "b")  # holds the interpreter's lock
+    return {"exam": name}

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from insonate_app.commands import assess, evaluate, models, simulate, train
+from insonate_app.commands import assess, audit, evaluate, live, models, report, simulate, teach, train
 from insonate_core.errors import InsonateError
 
-_COMMANDS = {"assess": assess, "train": train, "evaluate": evaluate, "simulate": simulate, "models": models}
+_COMMANDS = {
+    m.__name__.rpartition(".")[2]: m for m in (assess, report, audit, teach, live, train, evaluate, simulate, models)
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         paths = _window_parser().parse_args(arguments).paths
         from insonate_app.window.launch import launch
 
-        return launch(paths)
+        return launch(lambda window: window.session.open(paths))
     except InsonateError as error:
         print(f"insonate: {error}", file=sys.stderr)
         return 1

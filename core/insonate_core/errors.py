@@ -4,3 +4,7 @@ class InsonateError(Exception):
 
 class UnreadableScan(InsonateError):
     """A file, or one of its frames, cannot be read."""
+
+
+class NotAScan(UnreadableScan):
+    """A sound file of some other kind."""

@@ -6,22 +6,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from insonate_app.commands.options import add_centile_options, add_model_option
 from insonate_core.errors import InsonateError, UnreadableScan
 from insonate_core.gestation import parse_gestation
-from insonate_core.terms import Chart, Exam
+from insonate_core.terms import Exam
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="FILE|FOLDER")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line, in place of tables")
-    parser.add_argument(
-        "--model", action="append", default=[], help="a gates or brain model, in place of the shipped one"
-    )
+    add_model_option(parser)
     parser.add_argument(
         "--exam", type=Exam, choices=list(Exam), help="what the scans are, in place of telling from each"
     )
-    parser.add_argument("--ga", metavar="32+4", help="the gestational age, for the PI's centile")
-    parser.add_argument("--chart", type=Chart, choices=list(Chart), help="the reference chart; intergrowth by default")
+    add_centile_options(parser)
     parser.add_argument("--preset", choices=("fast", "paper"), default="fast", help="the recipes for beam and spectrum")
 
 

@@ -3,6 +3,8 @@
 import argparse
 from collections.abc import Callable
 
+from insonate_core.terms import Chart
+
 
 def at_least(least: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
@@ -11,3 +13,12 @@ def at_least(least: int) -> Callable[[str], int]:
         return int(text)
 
     return whole_number
+
+
+def add_model_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", action="append", default=[], help="a gates or brain model, for the shipped one")
+
+
+def add_centile_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--ga", metavar="32+4", help="the gestational age, for the PI's centile")
+    parser.add_argument("--chart", type=Chart, choices=list(Chart), help="the reference chart; intergrowth by default")

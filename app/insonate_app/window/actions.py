@@ -20,6 +20,7 @@ class Needs(Flag):
     DOPPLER = auto()
     BRAIN = auto()
     ANNOTATING = auto()
+    LIVE = auto()
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,18 @@ def commands(window: MainWindow) -> Menus:
             Command("Open a folder…", "Ctrl+Shift+O", window.choose_folder, always),
             Command("Open the samples", "", window.open_samples, always),
             None,
+            Command("Live, from a video grabber…", "Ctrl+L", window.modes.choose_grabber, always),
+            Command("Live, from a recording…", "", window.modes.choose_recording, always),
+            Command("Keep the best recent frame", "K", lambda: window.modes.live.keep(clip=False), Needs.LIVE),
+            Command("Keep the last seconds", "Shift+K", lambda: window.modes.live.keep(clip=True), Needs.LIVE),
+            None,
             Command("Save now", "Ctrl+S", edits.save),
             Command("Save this frame as a picture…", "Ctrl+E", edits.save_frame),
+            Command("Save a one-page report…", "Ctrl+P", partial(window.exports.save, ".pdf")),
+            Command("Save an annotated picture…", "", partial(window.exports.save, ".png")),
+            Command("Save a DICOM structured report…", "", partial(window.exports.save, ".dcm"), doppler),
+            Command("Save the clip with its overlays…", "", partial(window.exports.save, ".mp4"), clip),
+            Command("Audit a folder…", "", window.exports.audit, always),
             None,
             Command("Previous scan", "A", partial(worklist.step, -1)),
             Command("Next scan", "D", partial(worklist.step, 1)),
@@ -125,6 +136,8 @@ def commands(window: MainWindow) -> Menus:
         "&View": [
             Command("Review", "F2", partial(window.set_annotating, False), always),
             Command("Annotate", "F3", partial(window.set_annotating, True), always),
+            Command("Teach", "F4", window.modes.show_teach, always),
+            Command("Present", "F5", window.modes.present, always),
             None,
             Command("Fit", "Ctrl+F", canvas.fit, icon="mdi6.fit-to-screen-outline"),
             Command("Zoom to the colour box", "C", canvas.zoom_to_colour, doppler, "mdi6.magnify-scan"),

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
+    QFileDialog,
     QFormLayout,
     QInputDialog,
     QLineEdit,
@@ -18,7 +20,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from insonate_core.errors import InsonateError
 from insonate_core.labels.model import Overrule
+from insonate_core.scans.opening import may_be_scan
 
 
 class OverruleDialog[T: StrEnum](QDialog):
@@ -55,11 +59,23 @@ class OverruleDialog[T: StrEnum](QDialog):
         self.accepted.connect(answer)
 
 
-def ask_number(parent: QWidget, question: str, usual: float, done: Callable[[float], None]) -> None:
+def _question(parent: QWidget, question: str) -> QInputDialog:
     dialog = QInputDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Insonate")
     dialog.setLabelText(question)
+    return dialog
+
+
+def ask_whole_number(parent: QWidget, question: str, done: Callable[[int], None]) -> None:
+    dialog = _question(parent, question)
+    dialog.setIntRange(0, 99)
+    dialog.intValueSelected.connect(done)
+    dialog.open()
+
+
+def ask_number(parent: QWidget, question: str, usual: float, done: Callable[[float], None]) -> None:
+    dialog = _question(parent, question)
     dialog.setDoubleRange(0.01, 1000)
     dialog.setDoubleValue(usual)
     dialog.doubleValueSelected.connect(done)
@@ -76,6 +92,24 @@ def tell(parent: QWidget, text: str) -> None:
     box = message_box(parent, text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def save_file(parent: QWidget, title: str, usual_name: str, write: Callable[[Path], None]) -> None:
+    """The file gets the usual name's suffix. No picture, clip or DICOM is replaced, as it may be a scan."""
+    suffix = Path(usual_name).suffix
+    if not (name := QFileDialog.getSaveFileName(parent, title, usual_name, f"{suffix[1:].upper()} (*{suffix})")[0]):
+        return
+    path = Path(name if name.lower().endswith(suffix) else name + suffix)
+    try:
+        if path.exists() and (path != Path(name) or may_be_scan(path)):
+            raise InsonateError(
+                f"{path.name} exists already, and Insonate never writes over a scan: choose another name."
+            )
+        write(path)
+    except OSError as error:
+        tell(parent, f"The file cannot be saved there ({error.strerror or error}).")
+    except InsonateError as error:
+        tell(parent, str(error))
 
 
 def show_keys(parent: QWidget, rows: Iterable[tuple[str, str, str]]) -> None:

@@ -1,13 +1,13 @@
 """Commands on the scan as a whole, and those that ask the user something."""
 
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtCore import QBuffer
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from insonate_app.window.canvas import Tool
-from insonate_app.window.dialogs import OverruleDialog, ask_number, tell
+from insonate_app.window.dialogs import OverruleDialog, ask_number, save_file, tell
 from insonate_app.window.session import Session
 from insonate_app.window.worklist import Worklist
 from insonate_core.errors import InsonateError
@@ -90,23 +90,7 @@ class Edits:
         )
 
     def save_frame(self) -> None:
-        if not (shown := self._session.shown):
-            return
-        name = QFileDialog.getSaveFileName(
-            self._window, "Save this frame", f"frame-{shown.number + 1}.png", "PNG (*.png)"
-        )[0]
-        if not name:
-            return
-        path, content = Path(name), QBuffer()
-        if path.suffix.lower() != ".png" and (path := Path(f"{name}.png")).exists():
-            tell(self._window, f"{path.name} exists already: choose another name.")
-        elif path.exists() and any(
-            entry.path.exists() and path.samefile(entry.path) for entry in self._session.entries
-        ):
-            tell(self._window, "That file is an open scan, and Insonate never writes over a scan.")
-        else:
-            shown.picture.save(content, "PNG")  # type: ignore[call-overload]
-            try:
-                write_atomically(path, bytes(content.data().data()))
-            except OSError as error:
-                tell(self._window, f"The picture cannot be saved there ({error.strerror}).")
+        if shown := self._session.shown:
+            shown.picture.save(content := QBuffer(), "PNG")  # type: ignore[call-overload]
+            write = partial(write_atomically, content=bytes(content.data().data()))
+            save_file(self._window, "Save this frame", f"frame-{shown.number + 1}.png", write)

@@ -6,9 +6,10 @@ from pathlib import Path
 from PySide6.QtGui import QImage, QUndoStack
 
 from insonate_core.assessment.results import Assessment
-from insonate_core.geometry import Array, Image, resized
+from insonate_core.geometry import Array
 from insonate_core.labels.model import Labels
 from insonate_core.labels.store import LabelFile
+from insonate_core.scans.scan import Details
 
 
 @dataclass(eq=False)
@@ -18,7 +19,7 @@ class Entry:
     """None until the scan has been opened."""
     labels: Labels = field(default_factory=Labels)
     saved: Labels = field(default_factory=Labels)
-    patient_id: str | None = None
+    details: Details = field(default_factory=Details)
     times_s: Array | None = None
     timeline: Array | None = None
     """Quality so far, while a clip is being assessed; NaN for frames still to come."""
@@ -44,9 +45,3 @@ class Entry:
     @property
     def progress(self) -> str:
         return "done" if self.labels.done else "untouched" if self.labels == Labels() else "in progress"
-
-
-def as_qimage(image: Image, most_px: int | None = None) -> QImage:
-    if most_px and (scale := most_px / max(image.shape[:2])) < 1:
-        image = resized(image, image.shape[1] * scale, image.shape[0] * scale)
-    return QImage(image.data, image.shape[1], image.shape[0], image.strides[0], QImage.Format.Format_RGB888).copy()

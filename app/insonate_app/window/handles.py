@@ -8,9 +8,9 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
+from insonate_app.drawing.evidence import arrow_reach, beam_line
 from insonate_app.window import theme
 from insonate_app.window.annotator import Annotator
-from insonate_app.window.overlay import arrow_reach, beam_line
 from insonate_app.window.session import Session
 from insonate_core.geometry import Array, Box, FanBeam, ParallelBeam, Point, axis_deg, point_of, unit
 

@@ -38,7 +38,11 @@ class Lane(QObject):
     def run[T](self, job: Callable[[], T], done: Callable[[T], None], failed: Callable[[str], None]) -> None:
         with self._changed:
             self._next = job, done, failed
-            self._changed.notify()
+            self._changed.notify_all()
+
+    def wait(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self.closing or not self.busy)
 
     def post(self, call: Callable[[], None]) -> None:
         """From a job: has the window's thread make the call."""
@@ -47,7 +51,7 @@ class Lane(QObject):
     def close(self) -> None:
         with self._changed:
             self.closing = True
-            self._changed.notify()
+            self._changed.notify_all()
         self._thread.join()
 
     def _deliver(self, call: Callable[[], None]) -> None:
@@ -70,4 +74,6 @@ class Lane(QObject):
             except Exception as error:
                 log.exception("A job failed")
                 self.post(partial(failed, f"Insonate met an unexpected fault ({type(error).__name__})."))
-            self._running = False
+            with self._changed:
+                self._running = False
+                self._changed.notify_all()

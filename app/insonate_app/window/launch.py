@@ -2,7 +2,7 @@
 
 import os
 import sys
-from pathlib import Path
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication
 
@@ -11,12 +11,12 @@ from insonate_app.window.theme import apply_theme
 from insonate_core.errors import InsonateError
 
 
-def launch(paths: list[Path]) -> int:
+def launch(begin: Callable[[MainWindow], object]) -> int:
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & os.environ.keys():
         raise InsonateError("There is no display for the window; `insonate assess FILE` works without one.")
     application = QApplication(["Insonate"])
     apply_theme(application)
     window = MainWindow()
     window.show()
-    window.session.open(paths)
+    begin(window)
     return application.exec()

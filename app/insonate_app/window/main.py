@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QMenu,
     QMessageBox,
     QSplitter,
-    QStackedWidget,
     QToolBar,
     QToolButton,
 )
@@ -23,8 +22,10 @@ from insonate_app.window.actions import Command, Needs, commands
 from insonate_app.window.annotator import Annotator
 from insonate_app.window.canvas import Canvas
 from insonate_app.window.edits import Edits
+from insonate_app.window.exports import Exports
 from insonate_app.window.lane import Lane
 from insonate_app.window.model_menu import ModelChooser
+from insonate_app.window.modes import Modes
 from insonate_app.window.panel import Panel
 from insonate_app.window.samples import copied_samples
 from insonate_app.window.session import Session
@@ -32,6 +33,7 @@ from insonate_app.window.stage import Stage
 from insonate_app.window.timeline import Player, Timeline
 from insonate_app.window.welcome import Welcome
 from insonate_app.window.worklist import Worklist
+from insonate_core.reports import wording
 
 _SHORT_NAMES = {"Vessel direction": "Vessel", "Mark done, and go on": "Done"}
 
@@ -48,6 +50,7 @@ class MainWindow(QMainWindow):
         self.timeline, self.edits = Timeline(session, self.annotator, self.player), Edits(self, session, self.worklist)
         self.stage = Stage(session, self.canvas, self.timeline, self.player, self.edits.settle)
         self.models = ModelChooser(self, session)
+        self.exports = Exports(self, session, self.worklist)
         self.welcome = Welcome(
             {
                 "Open scans…": self.choose_files,
@@ -61,10 +64,8 @@ class MainWindow(QMainWindow):
             part.setMinimumWidth(width)
         columns.setStretchFactor(1, 1)
         columns.setSizes([230, 810, 326])
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.welcome)
-        self._pages.addWidget(columns)
-        self.setCentralWidget(self._pages)
+        self.modes = Modes(session, self.welcome, columns)
+        self.setCentralWidget(self.modes)
         self.device, self._model = (
             theme.label("Loading the models…", "muted", wrap=False),
             theme.label("", "muted", wrap=False),
@@ -79,6 +80,8 @@ class MainWindow(QMainWindow):
         session.said.connect(lambda text: self.statusBar().showMessage(text, 6000))
         session.held.connect(self.player.pause)
         self.annotator.changed.connect(self._refresh)
+        self.modes.currentChanged.connect(self._refresh)
+        self.modes.left_live.connect(self.action("Review").trigger)
         self.canvas.prompted.connect(self.statusBar().showMessage)
         self.canvas.menu_wanted.connect(self._context_menu)
         self.canvas.spanned.connect(self.edits.set_scale)
@@ -112,7 +115,7 @@ class MainWindow(QMainWindow):
                 if menu_name == "View" and isinstance(button := self.stage.tools.widgetForAction(action), QToolButton):
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
         modes, switch = QActionGroup(self), QToolBar(self.menuBar())
-        for name in ("Review", "Annotate"):
+        for name in ("Review", "Annotate", "Teach"):
             self.action(name).setCheckable(True)
             switch.addAction(modes.addAction(self.action(name)))
         self.action("Review").setChecked(True)
@@ -122,18 +125,22 @@ class MainWindow(QMainWindow):
         return self.commands[text][2]
 
     def _selected(self) -> None:
-        self._pages.setCurrentIndex(1)
+        if self.modes.is_teaching or self.modes.is_live:
+            self.action("Review").trigger()
+        self.modes.show_scans()
         self.canvas.setFocus()
         self.setWindowTitle(f"{self.session.current.path.name} – Insonate" if self.session.current else "Insonate")
 
     def _refresh(self) -> None:
-        session, entry = self.session, self.session.current
+        session, reviewing = self.session, self.modes.currentWidget() is self.modes.scans
+        entry = session.current if reviewing else None
         holds = {
             Needs.SCAN: entry is not None,
             Needs.CLIP: bool(entry and entry.frames > 1),
-            Needs.DOPPLER: session.is_doppler,
-            Needs.BRAIN: session.is_brain,
-            Needs.ANNOTATING: self.annotator.active,
+            Needs.DOPPLER: reviewing and session.is_doppler,
+            Needs.BRAIN: reviewing and session.is_brain,
+            Needs.LIVE: self.modes.is_live,
+            Needs.ANNOTATING: reviewing and self.annotator.active,
         }
         for _, command, action in self.commands.values():
             action.setEnabled(all(holds[need] for need in command.needs))
@@ -149,6 +156,7 @@ class MainWindow(QMainWindow):
             menu.popup(where)
 
     def set_annotating(self, annotating: bool) -> None:
+        self.modes.show_scans()
         self.action("Label blind").setChecked(False)
         self.annotator.set_mode(active=annotating, blind=False)
         self.canvas.use(None)
@@ -187,9 +195,9 @@ class MainWindow(QMainWindow):
         )
 
     def about(self) -> None:
-        caution = "It is not a medical device, and has had no clinical validation. Check what it says by eye."
         dialogs.tell(
-            self, f"Insonate {version('insonate')} judges the quality of obstetric ultrasound scans.\n\n{caution}"
+            self,
+            f"Insonate {version('insonate')} judges the quality of obstetric ultrasound scans.\n\n{wording.CAUTION}",
         )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -214,6 +222,8 @@ class MainWindow(QMainWindow):
         self.player.pause()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
+        self.modes.stop_live()
+        self.session.saver.close()
+        for lane in self.findChildren(Lane):
+            lane.close()
         self.session.close()
-        self.panel.lane.close()
-        self._loading.close()

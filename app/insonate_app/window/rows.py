@@ -6,7 +6,10 @@ from PySide6.QtGui import QImage, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QVBoxLayout
 
 from insonate_app.window import theme
+from insonate_core.assessment.results import DopplerFrame
 from insonate_core.criteria.verdicts import Finding, Verdict
+from insonate_core.reports import wording
+from insonate_core.terms import Criterion
 
 
 def show_text(widget: QLabel, text: str) -> None:
@@ -81,6 +84,35 @@ class Alarm(QFrame):
         self.setVisible(bool(findings))
         self.headline.setText("\n".join(f"!  {finding.headline}" for finding in findings))
         self._detail.setText(" ".join(filter(None, [where, *(finding.detail for finding in findings)])))
+
+
+class Verdicts(QFrame):
+    """Findings above the five verdicts, or a brain plane's verdict."""
+
+    pointed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.alarm, self.brain, self._numbers = Alarm(), VerdictRow("Brain"), theme.label(role="strong")
+        self.rows = {criterion: VerdictRow(criterion.capitalize()) for criterion in Criterion}
+        layout = QVBoxLayout(self)
+        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetNoConstraint)
+        for widget in (self.alarm, *self.rows.values(), self.brain, self._numbers):
+            layout.addWidget(widget)
+        layout.addStretch()
+        for criterion, row in self.rows.items():
+            row.pointed.connect(lambda on, criterion=criterion: self.pointed.emit(criterion if on else None))
+        self.set(None, None)
+
+    def set(self, frame: DopplerFrame | None, brain: Verdict | None) -> None:
+        self.alarm.set(frame.findings if frame else ())
+        verdicts = {row: frame.criteria[criterion] if frame else None for criterion, row in self.rows.items()}
+        for row, verdict in (verdicts | {self.brain: brain}).items():
+            row.setVisible(verdict is not None)
+            if verdict:
+                row.set(verdict)
+        values = wording.measurements(frame)[:2] if frame else []
+        self._numbers.setText("    ".join(f"{name} {ours}" for name, ours, _ in values))
 
 
 class PlaneRow(Row):

@@ -23,7 +23,7 @@ class Saver(QObject):
         """Takes the latest labels, so the many edits of one drag need few writes."""
         if entry.file and (labels := entry.labels) is not entry.saved:
             try:
-                entry.file.save(labels, patient_key(entry.patient_id))
+                entry.file.save(labels, patient_key(entry.details.patient_id))
                 entry.saved = labels
             except InsonateError as error:
                 entry.file.notices = [str(error)]

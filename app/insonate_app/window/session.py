@@ -47,6 +47,10 @@ class _Edit(QUndoCommand):
         self._apply(self._before)
 
 
+def _age(labels: Labels) -> tuple[object, ...]:
+    return labels.gestation_days, labels.chart
+
+
 class Session(QObject):
     listed = Signal()
     """The set of entries has changed."""
@@ -68,7 +72,7 @@ class Session(QObject):
         self.doppler: DopplerFrame | None = None
         self.judged_frame: int | None = None
         self.history, self.saver, self.assessor = QUndoGroup(self), Saver(self), Assessor(self, self._waiting)
-        self._follows_best, self._to_open = True, list[Path]()
+        self._follows_best, self._to_open, self._ages = True, list[Path](), dict[str, Labels]()
         self._decoder, self._judge = workers.Decoder(), workers.Judge()
         self._listing, self._decoding, self._judging, self._asking, self._reading = (Lane(self) for _ in range(5))
         self._text: tuple[int, ScreenText] | None = None
@@ -164,9 +168,11 @@ class Session(QObject):
 
     def _opened(self, entry: Entry, opened: workers.Opened) -> None:
         if entry.file is None:
-            entry.file, entry.times_s, entry.patient_id = opened.file, opened.times_s, opened.patient_id
+            entry.file, entry.times_s, entry.details = opened.file, opened.times_s, opened.details
             entry.labels = entry.saved = opened.file.labels
             entry.thumbnail = opened.thumbnail
+            if (dated := self._ages.get(entry.details.study_uid)) and entry.labels.gestation_days is None:
+                self._share_age(entry, dated)
             self._touched(entry)
 
     def _failed(self, entry: Entry, sentence: str) -> None:
@@ -242,12 +248,24 @@ class Session(QObject):
     def apply(self, entry: Entry, labels: Labels, frame: int) -> None:
         """Only for `_Edit`. It goes to the frame that changed, so that no undo happens out of sight."""
         moves = entry.labels.frames != labels.frames
-        entry.labels = labels
+        before, entry.labels = _age(entry.labels), labels
         self.saver.save(entry)
+        if (study := entry.details.study_uid) and before != _age(labels):
+            self._ages[study] = labels
+            for other in self.entries:
+                if other.details.study_uid == study and _age(other.labels) == before:
+                    self._share_age(other, labels)
         if moves:
             self.seek(frame)
         self._refresh(entry)
         self._touched(entry)
+
+    def _share_age(self, entry: Entry, dated: Labels) -> None:
+        """An age is typed once for an examination. A scan that was given another keeps its own."""
+        if _age(entry.labels) != _age(dated):
+            entry.labels = replace(entry.labels, gestation_days=dated.gestation_days, chart=dated.chart)
+            self.saver.save(entry)
+            self._refresh(entry)
 
     def _refresh(self, entry: Entry) -> None:
         """Brings an entry's assessment into line with its labels, as cheaply as will do."""
@@ -297,7 +315,5 @@ class Session(QObject):
         return [entry for entry in self.entries if entry.labels != entry.saved]
 
     def close(self) -> None:
-        self.saver.close()
-        for lane in (self.assessor.lane, self._listing, self._decoding, self._judging, self._asking, self._reading):
-            lane.close()
+        """Once its lanes have been closed."""
         self._decoder.close()

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
 
-from insonate_app.window.entry import as_qimage
+from insonate_app.drawing.pictures import as_qimage
 from insonate_core.assessment.results import Assessment, DopplerFrame
 from insonate_core.geometry import Array, Box, Image
 from insonate_core.labels.model import Labels
 from insonate_core.labels.store import LabelFile
 from insonate_core.models import Models
 from insonate_core.scans import Scan, open_scan
+from insonate_core.scans.scan import Details
 from insonate_core.screen.text.findings import ScreenText
 from insonate_core.terms import Plane
 
@@ -28,13 +29,13 @@ _PLANE_THUMBNAIL_PX = 200
 class Opened:
     file: LabelFile
     times_s: Array
-    patient_id: str | None
+    details: Details
     thumbnail: QImage
 
     @classmethod
     def of(cls, scan: Scan, image: Image) -> Opened:
         file = LabelFile(scan.path, (image.shape[1], image.shape[0]))
-        return cls(file, scan.times_s, scan.patient_id, as_qimage(image, _THUMBNAIL_PX))
+        return cls(file, scan.times_s, scan.details, as_qimage(image, _THUMBNAIL_PX))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The list of open scans. Those with a finding come first, whatever the order."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, QTimer
@@ -44,6 +45,7 @@ class _Rows(QAbstractListModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.entries: list[Entry] = []
+        self.exams: dict[str, int] = {}
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else len(self.entries)
@@ -77,7 +79,8 @@ class _Painter(QStyledItemDelegate):
             fitted.moveCenter(frame.center())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(fitted, entry.thumbnail)
-        lines = (entry.path.name, theme.TEXT), status(entry), (entry.progress if entry.file else "", theme.MUTED)
+        exam = f"Exam {number}, " if (number := self._rows.exams.get(entry.details.study_uid)) else ""
+        lines = (entry.path.name, theme.TEXT), status(entry), (exam + entry.progress * bool(entry.file), theme.MUTED)
         for row, (text, colour) in enumerate(lines):
             font, line = QFont(option.font), QRect(area.x() + 78, area.y() + 5 + 17 * row, area.width() - 82, 18)
             font.setPixelSize(11 if row == 2 else 12)
@@ -93,14 +96,14 @@ class _Painter(QStyledItemDelegate):
 class Worklist(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._rows = session, _Rows(self)
+        self._session, self._rows, self._filters = session, _Rows(self), dict(_FILTERS)
         self.view, self.filter, self.order = QListView(uniformItemSizes=True), QComboBox(), QComboBox()
         self.view.setModel(self._rows)
         self.view.setItemDelegate(_Painter(self._rows))
         self.view.setAccessibleName("Worklist")
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.filter.addItems(list(_FILTERS))
-        self.order.addItems(["By name", "Least sure first"])
+        self.order.addItems(["By name", "Least sure first", "By examination"])
         self._count, self._soon = theme.label(role="muted"), QTimer(self, singleShot=True, interval=250)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 6)
@@ -111,6 +114,7 @@ class Worklist(QWidget):
         for widget in (self._count, self.filter, self.order):
             foot.addWidget(widget)
         for box in (self.filter, self.order):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             box.currentIndexChanged.connect(self.arrange)
         self._soon.timeout.connect(self.arrange)
@@ -130,11 +134,19 @@ class Worklist(QWidget):
 
     def arrange(self) -> None:
         """The scan on view stays listed though it no longer fits the filter, so that the user's place is kept."""
-        every, wanted = self._session.entries, _FILTERS[self.filter.currentText()]
+        every, wanted = self._session.entries, self._filters[self.filter.currentText()]
         entries = [entry for entry in every if entry is self._session.current or wanted(entry)]
-        if self.order.currentIndex():
+        if self.order.currentIndex() == 1:
             entries.sort(key=lambda entry: -entry.assessment.doubt if entry.assessment else 1)
         entries.sort(key=lambda entry: not entry.has_findings)
+        self._rows.exams = {}
+        if self.order.currentIndex() == 2:  # an examination with a finding comes first, whole
+            studies = dict.fromkeys(entry.details.study_uid for entry in every if entry.details.study_uid)
+            self._rows.exams = {study: number for number, study in enumerate(studies, 1)}
+            groups: dict[object, list[Entry]] = {}
+            for entry in entries:
+                groups.setdefault(entry.details.study_uid or entry, []).append(entry)
+            entries = [entry for group in groups.values() for entry in group]
         waiting = sum(entry.stale for entry in every)
         looks = f"{sum(entry.needs_a_look for entry in every)} of {len(every)} need a look"
         self._count.setText(f"{looks}\n{waiting} still to assess" if waiting else looks)
@@ -145,6 +157,15 @@ class Worklist(QWidget):
             self._rows.endResetModel()
             self._follow()
             self.view.verticalScrollBar().setValue(scrolled)
+
+    def show_only(self, name: str, paths: list[Path]) -> None:
+        """Opens those scans, under a filter of their own that replaces the last such."""
+        wanted = set(paths)
+        self._filters[name] = lambda entry: entry.path in wanted
+        self.filter.insertItem(len(_FILTERS), name)
+        self.filter.setCurrentIndex(len(_FILTERS))
+        self.filter.removeItem(len(_FILTERS) + 1)
+        self._session.open(paths)
 
     def _row(self) -> int:
         return self.entries.index(self._session.current) if self._session.current in self.entries else -1

@@ -64,22 +64,27 @@ class Observation:
         if not (self.detection and self.layout.colour and (suggestions := self._suggestions(self.layout.beam, ()))):
             return 0.0
         flash = self.layout.colour.flow_share * self.detection.stray_share(self.layout.colour.flow_points)
-        return _merit(suggestions[0]) * max(0, 1 - 2 * flash)
+        return max(s.merit for s in suggestions) * max(0, 1 - 2 * flash)
 
     @cached_property
     def text(self) -> ScreenText:
         """Slow, so `judge` can do without it at first."""
         return read_text(self.image, self.layout.strip)
 
-    def judge(self, labels: Labels, number: int, text: ScreenText | None) -> DopplerFrame | None:
-        """As frame `number` of those labels. None where there is no Doppler, and the user has placed nothing."""
+    def judge(
+        self, labels: Labels, number: int, text: ScreenText | None, tracked: tuple[Suggestion, ...] | None = None
+    ) -> DopplerFrame | None:
+        """As frame `number` of those labels. None where there is no Doppler, and the user has placed nothing.
+
+        `tracked` suggestions, which have been followed over many frames, take the place of this frame's own.
+        """
         corrections = labels.on(number)
         spectrum = self._strip.spectrum(corrections, text)
         if not (self.layout.colour or spectrum or corrections != Corrections()):
             return None
         beam = corrections.beam or self.layout.beam
         named = corrections.vessel.value if corrections.vessel else text.vessel if text else None
-        suggestions = self._suggestions(beam, corrections.sites)
+        suggestions = self._suggestions(beam, corrections.sites, named) if tracked is None else tracked
         if named not in (None, Vessel.UMBILICAL):
             suggestions = tuple(suggestion for suggestion in suggestions if suggestion.labelled)
         gate = self._gate(corrections, beam)
@@ -113,14 +118,18 @@ class Observation:
         around = colour.box if colour and colour.box.contains(box.centre) else box.grown(2 * box.width)
         return Detection(self.image, around, cached_network(self._models[Task.GATES])).likeliest_deg(box.centre)
 
-    def _suggestions(self, beam: Beam | None, sites: tuple[Site, ...]) -> tuple[Suggestion, ...]:
+    def _suggestions(
+        self, beam: Beam | None, sites: tuple[Site, ...], named: Vessel | None = None
+    ) -> tuple[Suggestion, ...]:
         drafts = self.detection.suggestions if self.detection else ()
+        if self.detection and not drafts and named is Vessel.UMBILICAL:
+            drafts = self.detection.suggestions_in_cord
         found = [draft for draft in drafts if not any(site.covers(draft.box.centre) for site in sites)]
         for site in sites:
             if site.is_artery and site.vessel_deg is not None:
                 found.append(Suggestion(site.box, site.vessel_deg, error_deg=0, score=1, labelled=True))
         found = [replace(s, insonation_deg=insonation_deg(beam, s.box.centre, s.vessel_deg)) for s in found]
-        ranked = sorted(found, key=_merit, reverse=True)
+        ranked = sorted(found, key=lambda s: (s.is_aligned, s.merit), reverse=True)
         return tuple(s for rank, s in enumerate(ranked) if rank < MOST_SUGGESTIONS or not s.labelled)
 
     def _gate(self, corrections: Corrections, beam: Beam | None) -> Gate | None:
@@ -146,10 +155,3 @@ class Observation:
         insonation = None if beam_deg is None or vessel_deg is None else abs(turn_deg(beam_deg, vessel_deg))
         rejected = any(site.origin is Origin.REJECTED for site in here)
         return Gate(centre, reading, beam_deg, vessel_deg, insonation, error_deg, moved, rejected)
-
-
-def _merit(suggestion: Suggestion) -> float:
-    """With no beam, the angle is taken to be middling."""
-    return suggestion.score * math.cos(
-        math.radians(45 if suggestion.insonation_deg is None else suggestion.insonation_deg)
-    )

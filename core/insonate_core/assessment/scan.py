@@ -12,7 +12,8 @@ from insonate_core.assessment.results import Assessment, DopplerFrame
 from insonate_core.brain.agents import cached_network
 from insonate_core.brain.clips import image_area
 from insonate_core.brain.scoring import score_clip
-from insonate_core.criteria.brain import judge_brain
+from insonate_core.criteria.brain import BrainClip, judge_brain
+from insonate_core.geometry import Box
 from insonate_core.gestation import parse_gestation
 from insonate_core.labels.model import Labels
 from insonate_core.labels.store import LabelFile
@@ -79,9 +80,12 @@ def _assess(
             early(assessment)
         frame, offered = best.judge(labels, assessment.frame, best.text), best.text.gestation_days
         return replace(assessment, doppler=frame, offered_gestation_days=offered or scan.gestation_days)
-    model = models[Task.BRAIN]
-    brain = judge_brain(score_clip(scan, cached_network(model), image_area(first.image, probed), progress), labels)
-    return Assessment(scan.path, len(scan), brain.best_frame, model.name, brain=brain, labels=labels)
+    brain = assess_brain(scan, image_area(first.image, probed), labels, models, progress)
+    return Assessment(scan.path, len(scan), brain.best_frame, models[Task.BRAIN].name, brain=brain, labels=labels)
+
+
+def assess_brain(scan: Scan, area: Box, labels: Labels, models: Models, progress: Progress | None = None) -> BrainClip:
+    return judge_brain(score_clip(scan, cached_network(models[Task.BRAIN]), area, progress), labels)
 
 
 def _doppler(
@@ -99,14 +103,14 @@ def _doppler(
         if quality > best_quality or index in labels.frames or (observation.layout.strip and due):
             next_spectrum_s = time_s + _SPECTRUM_EVERY_S
             if frame := observation.judge(labels, index, None):
-                best_quality, rank = max(best_quality, quality), _rank(frame, index in labels.frames, quality)
+                best_quality, rank = max(best_quality, quality), frame_rank(frame, index in labels.frames, quality)
                 best = (rank, index, frame, observation) if rank > best[0] else best
     _, index, frame, observation = best
     name = models[Task.GATES].name
     return Assessment(scan.path, len(scan), index, name, frame, tuple(timeline), labels=labels), observation
 
 
-def _rank(frame: DopplerFrame, corrected: bool, quality: float) -> tuple[float, ...]:
+def frame_rank(frame: DopplerFrame, corrected: bool, quality: float) -> tuple[float, ...]:
     """A finding must never hide behind a better picture, so the worst flow comes first. Then the user's choice."""
     spectrum = frame.spectrum
     alarm = list(Flow).index(spectrum.end_diastolic_flow or Flow.PRESENT) if spectrum else 0

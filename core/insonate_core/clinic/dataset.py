@@ -36,7 +36,7 @@ def labelled_scans(folder: Path, wanted: Callable[[Labels], bool], what: str) ->
         try:
             with open_scan(path) as scan:
                 height, width, _ = scan.frame(0).shape
-                file, patient = LabelFile(path, (width, height)), patient_key(scan.patient_id)
+                file, patient = LabelFile(path, (width, height)), patient_key(scan.details.patient_id)
                 if max(file.labels.frames, default=0) >= len(scan):
                     raise UnreadableScan("Its labels are for frames that it does not have.")
         except UnreadableScan as error:

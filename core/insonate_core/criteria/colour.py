@@ -92,7 +92,7 @@ def _against_limit(insonation_deg: float, error_deg: float, where: str, advice: 
 
 def _better_gate(suggestions: Sequence[Suggestion]) -> str | None:
     for number, suggestion in enumerate(suggestions, 1):
-        if suggestion.insonation_deg is not None and suggestion.insonation_deg < MOST_INSONATION_DEG:
+        if suggestion.is_aligned:
             return f"Move to gate {number} ({suggestion.insonation_deg:.0f}°)."
     return None
 

@@ -44,17 +44,26 @@ class Detection:
             self._proposed = self._network.propose(as_input(self._grid.sample(image)[None], best_device()))
 
     @cached_property
-    @torch.inference_mode()
     def suggestions(self) -> tuple[Suggestion, ...]:
         """The best first."""
+        return self._suggest(1)
+
+    @cached_property
+    def suggestions_in_cord(self) -> tuple[Suggestion, ...]:
+        """For a vessel that is known to be umbilical, where the picture alone gives none."""
+        return self._suggest(thresholds.OTHER_FLOW_IN_CORD)
+
+    @torch.inference_mode()
+    def _suggest(self, other_share: float) -> tuple[Suggestion, ...]:
         network = self._network
-        boxes, objectness = network.proposals(self._proposed)[0]
+        boxes, objectness = network.proposals(network.reweighed(self._proposed, other_share))[0]
         if not len(boxes):
             return ()
         shifts = network.describe(self._proposed.features, [boxes]).shifts
         boxes = network.roi_heads.box_coder.decode_single(shifts, boxes)
         under, axes = self._describe(boxes)  # again, so that the answer is about the box that is shown
-        artery, clear = under[:, Under.FREE_ARTERY], objectness.cpu().numpy()
+        artery = under[:, Under.FREE_ARTERY] / (1 - under[:, Under.OTHER_FLOW] * (1 - other_share))
+        clear = objectness.cpu().numpy()
         corners = self._grid.to_frame(boxes.cpu().numpy().reshape(-1, 2) - 0.5).reshape(-1, 4)
         kept: list[Suggestion] = []
         for index in np.argsort(-artery * clear):

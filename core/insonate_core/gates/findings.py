@@ -1,8 +1,10 @@
 """What the gate model says of a frame."""
 
+import math
 from dataclasses import dataclass
 
 from insonate_core.geometry import Box, Point
+from insonate_core.thresholds import MOST_INSONATION_DEG
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,15 @@ class Suggestion:
     insonation_deg: float | None = None
     labelled: bool = False
     """A user's site, and not the model's."""
+
+    @property
+    def is_aligned(self) -> bool:
+        return self.insonation_deg is not None and self.insonation_deg < MOST_INSONATION_DEG
+
+    @property
+    def merit(self) -> float:
+        """With no beam, the angle is taken to be middling."""
+        return self.score * math.cos(math.radians(45 if self.insonation_deg is None else self.insonation_deg))
 
 
 @dataclass(frozen=True)

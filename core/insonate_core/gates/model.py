@@ -112,7 +112,7 @@ class GateNetwork(FasterRCNN):  # type: ignore[misc]
         self.preset = preset
         self.axis_predictor = nn.Linear(preset.hidden, 2)
         self.tutor = nn.Conv2d(backbone.out_channels, CLASSES + 2, 1)  # type: ignore[arg-type]
-        """Gives the class and axis at every cell, in training only: far more to learn from than a few boxes."""
+        """Gives the class and axis at every cell: far more to learn from than a few boxes."""
         nn.init.constant_(self.rpn.head.cls_logits.bias, -4)  # arteries cover little of the picture
 
     def propose(self, images: Tensor) -> Proposed:
@@ -124,6 +124,15 @@ class GateNetwork(FasterRCNN):  # type: ignore[misc]
         anchors = self.rpn.anchor_generator(ImageList(images, [images.shape[2:]]), list(features.values()))[0]
         count = len(images)
         return Proposed(features, anchors, objectness.float().view(count, -1), shifts.float().view(count, -1, 4))
+
+    def reweighed(self, proposed: Proposed, other_share: float) -> Proposed:
+        """By Bayes' rule, where only that share of what is no free loop remains possible."""
+        if other_share == 1 or self.preset is not FAST:
+            return proposed
+        other = self.tutor(proposed.features["0"])[:, :CLASSES].softmax(dim=1)[:, Under.OTHER_FLOW].flatten(1)
+        return proposed._replace(
+            objectness=(proposed.objectness.sigmoid() / (1 - other * (1 - other_share))).logit(1e-4)
+        )
 
     @torch.no_grad()
     def proposals(self, proposed: Proposed) -> list[tuple[Tensor, Tensor]]:

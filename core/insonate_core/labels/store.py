@@ -38,6 +38,25 @@ def _same_name(first: str, second: str) -> bool:
     return unicodedata.normalize("NFC", first).casefold() == unicodedata.normalize("NFC", second).casefold()
 
 
+def _key(scan: Path) -> str:
+    return _digest(os.fsencode(scan.parent.resolve() / scan.name))
+
+
+def _names(scan: Path) -> tuple[Path, Path]:
+    """`a.json` is labelme's name for it. `a.png.json` serves where that is taken or could be another scan's."""
+    return scan.with_name(f"{scan.name}.json"), scan.with_suffix(".json")
+
+
+def kept_files() -> list[Path]:
+    return list((data_folder() / "kept").glob("*.json"))
+
+
+def label_paths(scan: Path, kept: list[Path]) -> list[Path]:
+    """Every file on which a scan's labels may depend, given the `kept_files`."""
+    key = _key(scan) if kept else ""
+    return [*_names(scan), *(path for path in kept if path.name.startswith(key))]
+
+
 class LabelFile:
     """Reads the labels on creation. `notices` then says what the user should know, and does after each save."""
 
@@ -49,7 +68,7 @@ class LabelFile:
         """Whether a file that may hold labels for this scan could not be used."""
         self.in_conflict = False
         self._size, self._seen = size, _digest(None)
-        self._key = _digest(os.fsencode(self.scan.parent.resolve() / self.scan.name))
+        self._key = _key(self.scan)
         self._load()
         self._load_kept()
 
@@ -58,8 +77,7 @@ class LabelFile:
         return self.document.labels
 
     def _load(self) -> None:
-        # `a.json` is labelme's name for it. `a.png.json` serves where that is taken or could be another scan's.
-        long, short = self.scan.with_name(f"{self.scan.name}.json"), self.scan.with_suffix(".json")
+        long, short = _names(self.scan)
         free = []
         for path in dict.fromkeys([long, short]):
             try:

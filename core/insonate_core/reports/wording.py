@@ -5,9 +5,11 @@ from insonate_core.criteria.vessel import NAMES
 from insonate_core.gestation import gestation_words
 from insonate_core.spectrum.centiles import DAYS, TITLES
 from insonate_core.spectrum.findings import Spectrum
-from insonate_core.terms import Criterion, Measure, Vessel
+from insonate_core.terms import Criterion, Measure, Outcome, Vessel
 
 NO_DOPPLER = "No colour Doppler or spectrum was found."
+CAUTION = "Insonate is not a certified medical device, and has had no clinical validation. Check what it says by eye."
+MARKS = {Outcome.PASS: "✓", Outcome.FAIL: "✗", Outcome.UNKNOWN: "?"}
 MEASURES = {
     Measure.PI: ("PI", "", 2),
     Measure.RI: ("RI", "", 2),

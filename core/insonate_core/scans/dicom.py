@@ -1,5 +1,6 @@
 """DICOM stills and cines."""
 
+import re
 import warnings
 from contextlib import ExitStack
 from datetime import date
@@ -14,10 +15,10 @@ from pydicom.pixels.decoders.base import get_decoder
 from pydicom.pixels.processing import apply_color_lut
 from pydicom.pixels.utils import as_pixel_options
 
-from insonate_core.errors import UnreadableScan
+from insonate_core.errors import NotAScan, UnreadableScan
 from insonate_core.geometry import Array, Box, Image, Point
 from insonate_core.gestation import PLAUSIBLE_DAYS
-from insonate_core.scans.scan import UNTIMED_FRAME_S, Scan, StripRegion, as_bytes, check_size
+from insonate_core.scans.scan import UNTIMED_FRAME_S, Details, Scan, StripRegion, as_bytes, check_size
 
 _IMAGE, _M_MODE, _SPECTRUM = 1, 2, 3  # RegionSpatialFormat
 _SECONDS, _CM_PER_S = 4, 7  # PhysicalUnitsXDirection and PhysicalUnitsYDirection
@@ -31,8 +32,10 @@ class Dicom(Scan):
         super().__init__(path)
         with ExitStack() as stack:
             self._file = stack.enter_context(path.open("rb"))
-            self._tags = tags = pydicom.dcmread(self._file, force=True, defer_size=1 << 18)
+            self.tags = tags = pydicom.dcmread(self._file, force=True, defer_size=1 << 18)
             if "PixelData" not in tags:
+                if "Rows" not in tags and "Image" not in uid.UID(tags.get("SOPClassUID") or "Image").name:
+                    raise NotAScan("The DICOM file is a report or an index, and holds no image.")
                 raise UnreadableScan("The DICOM file holds no image, or is cut off before it.")
             self._syntax = _transfer_syntax(tags)
             try:
@@ -53,18 +56,18 @@ class Dicom(Scan):
             self.strip_region = _strip_region(spectra[0], _gate(spectra[0], regions)) if spectra else None
             self.gestation_days = _gestation_days(tags)
             self.m_mode = not spectra and any(region.get("RegionSpatialFormat") == _M_MODE for region in regions)
-            self.patient_id = str(tags.get("PatientID") or "") or None
+            self.details = _details(tags)
             stack.pop_all()
 
     def _decode(self, index: int) -> Image:
         self._file.seek(self._pixels_at)
-        source = self._tags if self._syntax.is_deflated else self._file
+        source = self.tags if self._syntax.is_deflated else self._file
         values = self._decoder.as_array(source, index=index, **self._options)[0]
         if self._palette is not None:
             return np.asarray(self._palette[values])
-        if values.dtype != np.uint8 or self._tags.BitsStored != 8:
-            values = as_bytes(values, self._tags.BitsStored)
-        if self._tags.PhotometricInterpretation == "MONOCHROME1":
+        if values.dtype != np.uint8 or self.tags.BitsStored != 8:
+            values = as_bytes(values, self.tags.BitsStored)
+        if self.tags.PhotometricInterpretation == "MONOCHROME1":
             values = 255 - values
         return cv2.cvtColor(values, cv2.COLOR_GRAY2RGB) if values.ndim == 2 else values
 
@@ -97,6 +100,18 @@ def _times_s(tags: Dataset, frames: int) -> Array:
     rate = tags.get("CineRate") or tags.get("RecommendedDisplayFrameRate")
     step_s = float(tags.get("FrameTime") or 0) / 1000 or (1 / float(rate) if rate else UNTIMED_FRAME_S)
     return np.arange(frames) * step_s
+
+
+def _details(tags: Dataset) -> Details:
+    def text(*names: str) -> str:
+        return " ".join(" ".join(str(tags.get(name) or "") for name in names).replace("^", " ").split())
+
+    day = re.match(r"(\d{4})[.-]?(\d\d)", text("StudyDate") or text("ContentDate"))
+    patient = map(text, ("PatientName", "PatientID", "PatientBirthDate", "StudyInstanceUID"))
+    scanner = text("Manufacturer", "ManufacturerModelName", "StationName")
+    operator = text("OperatorsName") or text("PerformingPhysicianName")
+    name, number, born, study = patient
+    return Details(name, number, born, study, f"{day[1]}-{day[2]}" if day else "", scanner, operator)
 
 
 def _gestation_days(tags: Dataset) -> int | None:

@@ -48,7 +48,7 @@ def open_scan(path: str | PathLike[str]) -> Scan:
         return reader(Path(path))
 
 
-def _may_be_scan(path: Path) -> bool:
+def may_be_scan(path: Path) -> bool:
     """A file that is named as a scan counts even if it is not one, so that the user hears of the damage."""
     if path.name.startswith(".") or path.name.upper() == "DICOMDIR":
         return False
@@ -68,12 +68,17 @@ def is_folder(path: Path) -> bool:
     return path.is_dir() or (path.name.upper() == "DICOMDIR" and path.is_file())
 
 
+def every_file(top: Path) -> Iterator[Path]:
+    """In order of name, leaving out hidden folders."""
+    for folder, folders, names in top.walk():
+        folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_natural)
+        yield from (folder / name for name in sorted(names, key=_natural))
+
+
 def scan_files(paths: Iterable[Path]) -> Iterator[Path]:
     """Each file as it is given, and the scans anywhere under each folder, in order of name."""
     for path in paths:
         if not is_folder(path):
             yield path
             continue
-        for folder, folders, names in (path if path.is_dir() else path.parent).walk():
-            folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_natural)
-            yield from filter(_may_be_scan, (folder / name for name in sorted(names, key=_natural)))
+        yield from filter(may_be_scan, every_file(path if path.is_dir() else path.parent))

@@ -4,7 +4,7 @@ import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -30,6 +30,19 @@ class StripRegion:
     gate: Point | None = None
 
 
+@dataclass(frozen=True)
+class Details:
+    """What a DICOM file says of its examination. Those that identify the patient stay out of `repr`, and so of logs."""
+
+    patient_name: str = field(default="", repr=False)
+    patient_id: str = field(default="", repr=False)
+    birth_date: str = field(default="", repr=False)
+    study_uid: str = field(default="", repr=False)
+    month: str = ""
+    scanner: str = ""
+    operator: str = ""
+
+
 class Scan(ABC):
     """Safe to share between threads. Close it, or use it in a `with` block."""
 
@@ -37,7 +50,7 @@ class Scan(ABC):
     """When each frame is shown, from the first."""
     strip_region: StripRegion | None = None
     m_mode: bool = False
-    patient_id: str | None = None
+    details = Details()
     gestation_days: int | None = None
     """From the last menstrual period, for a user to confirm."""
 
@@ -73,6 +86,20 @@ class Scan(ABC):
 
     @abstractmethod
     def _release(self) -> None: ...
+
+
+class Still(Scan):
+    """A frame that is already in memory."""
+
+    def __init__(self, image: Image) -> None:
+        super().__init__(Path())
+        self._image, self.times_s = image, np.zeros(1)
+
+    def _decode(self, index: int) -> Image:
+        return self._image
+
+    def _release(self) -> None:
+        """It holds no file."""
 
 
 DAMAGED = "The image is damaged or cut off."

@@ -75,6 +75,10 @@ class FlowTruth:
     def under_point(self, point: Point) -> Under:
         return Under(self.under[cell]) if (cell := self._cell(point)) else Under.NOTHING
 
+    def in_plane(self, point: Point) -> float:
+        """The squared cosine of the vessel's angle to the slice."""
+        return math.hypot(*self.axes[cell]) if (cell := self._cell(point)) else 0
+
     def vessel_deg(self, point: Point) -> float | None:
         if not (cell := self._cell(point)) or not self.axes[cell].any():
             return None

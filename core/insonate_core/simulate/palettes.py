@@ -59,6 +59,7 @@ class FlowMap:
     power: bool
 
 
+USUAL_FLOW_MAP = FlowMap(np.concatenate([lookup(_AWAY[0], 128)[::-1], lookup(_TOWARDS[0], 128)]), power=False)
 UNFAMILIAR_FLOW_MAP = FlowMap(
     np.concatenate([lookup(((0, 90, 40), (60, 230, 90)), 128)[::-1], lookup(((110, 0, 120), (250, 90, 250)), 128)]),
     power=False,

@@ -41,8 +41,8 @@ def draw_strip(
         band = Box(box.x0, baseline - 3, box.x1, baseline + 4).within(Box.of(image)).rounded()
         opacity = rng.uniform(0.15, 0.7) if chance(rng, 0.2) else 1
         pen.faintly(image[band.slices], np.array([(0, baseline - band.y0), (length - 1, baseline - band.y0)]), opacity)
-    _axes(rng, image, box, baseline, px_per_cm_s, font)
-    _time_marks(rng, image, box, width / settings.seconds, font)
+    draw_axes(rng, image, box, baseline, px_per_cm_s, font)
+    draw_time_marks(rng, image, box, width / settings.seconds, font)
     rows = np.clip(baseline + sign * px_per_cm_s * envelope, box.y0, box.y1 - 1)
     if beats:
         _measurements(rng, image, box, np.column_stack([box.x0 + np.arange(len(rows)), rows]), beats, font)
@@ -56,8 +56,8 @@ def draw_strip(
 
 def draw_m_mode(rng: Rng, image: Image, box: Box, font: Font) -> None:
     _show(rng, image, box, m_mode(rng, round(box.width), round(box.height)), ink.random_image_tint(rng))
-    _axes(rng, image, box, box.y0, box.height / 15, font)
-    _time_marks(rng, image, box, box.width / 3, font)
+    draw_axes(rng, image, box, box.y0, box.height / 15, font)
+    draw_time_marks(rng, image, box, box.width / 3, font)
 
 
 def draw_ecg(rng: Rng, image: Image, box: Box) -> None:
@@ -73,7 +73,7 @@ def _show(rng: Rng, image: Image, box: Box, picture: Array, tint: Array) -> None
     paste(image, box, np.maximum(tinted, np.uint8(pick(rng, 0, 0, 0, 3, 6, 14))))
 
 
-def _axes(rng: Rng, image: Image, box: Box, zero: float, px_per_unit: float, font: Font) -> None:
+def draw_axes(rng: Rng, image: Image, box: Box, zero: float, px_per_unit: float, font: Font) -> None:
     font = replace(font, ink=ink.varied_ink(rng, ink.WHITE, ink.WHITE, ink.GREY, font.ink))
     pen, size = Pen(font.ink, pick(rng, 1, 1, 2) if font.size > 13 else 1), font.size
     wide_enough = [step for step in (2, 5, 10, 15, 20, 30, 40, 50, 100, 500) if step * px_per_unit > 1.7 * size]
@@ -104,7 +104,7 @@ def _axes(rng: Rng, image: Image, box: Box, zero: float, px_per_unit: float, fon
                 font.write(image, text, (x + outwards * size * (tick + 0.25), y), align=outwards < 0)
 
 
-def _time_marks(rng: Rng, image: Image, box: Box, px_per_s: float, font: Font) -> None:
+def draw_time_marks(rng: Rng, image: Image, box: Box, px_per_s: float, font: Font) -> None:
     y, minor = pick(rng, box.y1, box.y1, box.y1, box.y1 + 3, box.y0), pick(rng, 2, 2, 5, 10)
     pen, ruled = Pen(ink.varied_ink(rng, ink.WHITE, ink.GREY), pick(rng, 1, 2)), chance(rng, 0.15)
     numbered = y >= box.y1 and chance(rng, 0.2)

@@ -8,9 +8,9 @@ import numpy as np
 
 from insonate_core.geometry import Array, Box, Grid, Image, Point, Segment, point_of, resized, unit
 from insonate_core.simulate import palettes as ink
-from insonate_core.simulate.anatomy import Subject, random_anatomy
+from insonate_core.simulate.anatomy import Anatomy, Subject, random_anatomy
 from insonate_core.simulate.chance import Rng, chance, log_uniform, pick
-from insonate_core.simulate.colour import FlowTruth, colour_flow, paint_flow, random_colour_settings
+from insonate_core.simulate.colour import ColourSettings, FlowTruth, colour_flow, paint_flow, random_colour_settings
 from insonate_core.simulate.pen import Pen, paste
 from insonate_core.simulate.probe import Field
 from insonate_core.simulate.section import Slice
@@ -40,13 +40,27 @@ class View:
     gate: Point | None = None
 
 
+@dataclass(frozen=True)
+class Scene:
+    """What to draw, in place of a random subject on a random scanner."""
+
+    anatomy: Anatomy
+    width_mm: float
+    settings: ColourSettings
+
+
+def pulse_at(beat: float) -> float:
+    """The arteries' speed, as a share of its peak, that far through a heartbeat."""
+    return 0.55 + 0.45 * math.sin(math.pi * (beat % 1) ** 0.6) ** 2
+
+
 def draw_view(
     rng: Rng,
     image: Image,
     area: Box,
     sector: Field,
     colour_box: Field,
-    subject: Subject,
+    subject: Subject | Scene,
     *,
     colour: bool = True,
     backgrounds: Backgrounds = (),
@@ -56,9 +70,11 @@ def draw_view(
     # Each part has its own stream, so that the frames of a clip differ only by what the moment changes.
     anatomy_rng, tissue_rng, flow_rng, style_rng = rng.spawn(4)
     moment, bounds = moment or Moment(), Box.bounding(colour_box.outline)
-    width_mm = log_uniform(rng, 25, 90)
-    beat = (rng.random() + moment.time_s * 2.3) % 1
-    anatomy = random_anatomy(anatomy_rng, subject, width_mm, pulse=0.55 + 0.45 * math.sin(math.pi * beat**0.6) ** 2)
+    if isinstance(subject, Scene):
+        width_mm, anatomy = subject.width_mm, subject.anatomy
+    else:
+        width_mm = log_uniform(rng, 25, 90)
+        anatomy = random_anatomy(anatomy_rng, subject, width_mm, pulse_at(rng.random() + moment.time_s * 2.3))
     drift = np.array([0.8, 0.1, 1]) * moment.drift_mm
     anatomy = replace(anatomy, cord=[vessel.moved(drift) for vessel in anatomy.cord])
 
@@ -72,7 +88,9 @@ def draw_view(
         return View(area, sector)
 
     settings, bounds = random_colour_settings(style_rng), bounds.within(covered).rounded()
-    if unfamiliar:
+    if isinstance(subject, Scene):
+        settings = subject.settings
+    elif unfamiliar:
         settings = replace(settings, flow_map=ink.UNFAMILIAR_FLOW_MAP)
     plane = replace(plane, grid=Grid.over(bounds, 128))
     shown = colour_box.covers(*plane.grid.centres()) & sector.covers(*plane.grid.centres())
@@ -113,9 +131,11 @@ def _gate_position(rng: Rng, view: View, skill: float) -> Point:
     return point_of(field.points(line, depth))
 
 
-def draw_cursor(rng: Rng, image: Image, view: View, scale: float, *, gated: bool = True, skill: float = 0.6) -> View:
+def draw_cursor(
+    rng: Rng, image: Image, view: View, scale: float, *, gated: bool = True, skill: float = 0.6, at: Point | None = None
+) -> View:
     """Adds the pulsed-wave cursor, or without a gate an M-mode line. `scale` is 1 on a screen 1,000 px wide."""
-    gate, sector = np.array(_gate_position(rng, view, skill)), view.sector
+    gate, sector = np.array(at or _gate_position(rng, view, skill)), view.sector
     along = unit((view.colour_box or sector).beam.angle_at(point_of(gate)))
     line = gate + np.outer(np.arange(-1500, 1500), along)
     x, y, area = line[:, 0], line[:, 1], view.area

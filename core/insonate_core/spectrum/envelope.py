@@ -113,7 +113,9 @@ def _reach(lit: Array, rows: int, fineness: int) -> Array:
     """How many rows the signal runs in each column. Wall filters and clear windows leave gaps; text floats."""
     _, labelled, stats, _ = cv2.connectedComponentsWithStats(lit.astype(np.uint8), connectivity=4)
     pieces = np.asarray(labelled, np.int32)
-    rooted = (stats[:, cv2.CC_STAT_TOP] < rows * 0.1) & (stats[:, cv2.CC_STAT_AREA] > 8 * fineness**2)
+    top, height = stats[:, cv2.CC_STAT_TOP], stats[:, cv2.CC_STAT_HEIGHT]
+    lifted = (top < rows * 0.3) & (height > np.maximum(top * 0.6, rows * 0.12))  # by a high wall filter
+    rooted = ((top < rows * 0.1) | lifted) & (stats[:, cv2.CC_STAT_AREA] > 8 * fineness**2)
     rooted[0] = False
     gain = np.cumsum(np.where(rooted, 1, -0.6).astype(np.float32)[pieces] + _window_credit(lit), axis=0)
     last = gain.argmax(axis=0)

@@ -15,7 +15,6 @@ from insonate_core.screen.text.reading import understand
 
 _SEARCH_PX = 800
 _MOST_WORDS = 120  # a scanner shows half as many; a page of prose round a figure would take seconds
-_LEAST_SCORE = 0.6
 
 
 @cache
@@ -43,10 +42,10 @@ def _engine() -> Any:
 
 
 def read_text(image: Image, strip: Strip | None) -> ScreenText:
-    return understand(_words(image, strip.box if strip else Box.of(image)))
+    return understand(read_words(image, strip.box if strip else Box.of(image)))
 
 
-def _words(image: Image, near: Box) -> list[Word]:
+def read_words(image: Image, near: Box, least_score: float = 0.6) -> list[Word]:
     """Past the limit, the words furthest from `near` go unread."""
     height, width, _ = image.shape
     scale = min(_SEARCH_PX / max(width, height), 2.5)
@@ -58,4 +57,4 @@ def _words(image: Image, near: Box) -> list[Word]:
         return []
     read = _engine().recognize_txt([image[box.slices] for box in boxes])
     rows = zip(read.txts, read.scores, boxes, strict=True)
-    return [Word(text.strip(), box) for text, score, box in rows if score >= _LEAST_SCORE]
+    return [Word(text.strip(), box) for text, score, box in rows if score >= least_score]

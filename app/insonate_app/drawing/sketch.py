@@ -11,12 +11,14 @@ _HALO = QColor(0, 0, 0, 190)
 
 
 class Sketch:
-    def __init__(self, painter: QPainter) -> None:
+    def __init__(self, painter: QPainter, type_px: int = 12) -> None:
+        """Lines are widened in step with the type."""
+        self._weight = type_px / 12
         self._painter, self._to_screen, self._taken = painter, painter.transform(), list[QRectF]()
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         font = QFont(painter.font())
-        font.setPixelSize(12)
+        font.setPixelSize(type_px)
         font.setWeight(QFont.Weight.DemiBold)
         painter.setFont(font)
 
@@ -33,7 +35,7 @@ class Sketch:
 
     def line(self, points: Array | list[Point], colour: str, style: Qt.PenStyle = SOLID, width: float = 1.6) -> None:
         polygon = QPolygonF([self._at(point) for point in points])
-        for pen in (QPen(_HALO, width + 2), QPen(QColor(colour), width, style)):
+        for pen in (QPen(_HALO, (width + 2) * self._weight), QPen(QColor(colour), width * self._weight, style)):
             pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
             self._painter.setPen(pen)
             self._painter.drawPolyline(polygon)
@@ -60,7 +62,7 @@ class Sketch:
             self.line(np.array([barbs[0], tip, barbs[1]]), colour, width=width)
 
     def _size(self, text: str) -> QRectF:
-        return QRectF(0, 0, self._painter.fontMetrics().horizontalAdvance(text) + 10, 18)
+        return QRectF(0, 0, self._painter.fontMetrics().horizontalAdvance(text) + 10 * self._weight, 18 * self._weight)
 
     def _write(self, area: QRectF, text: str, colour: str) -> None:
         self._taken.append(area.adjusted(-1, -1, 1, 1))
@@ -74,7 +76,7 @@ class Sketch:
     def tag(self, point: Point, text: str, colour: str, dx: float = 0, dy: float = 0) -> None:
         """`dx` and `dy` are -1 or 1 to put it wholly to one side of the point. It is left out if it would overlap."""
         area = self._size(text)
-        area.moveCenter(self._at(point) + QPointF(dx * (area.width() / 2 + 3), dy * 13))
+        area.moveCenter(self._at(point) + QPointF(dx * (area.width() / 2 + 3), dy * 13 * self._weight))
         if not any(area.intersects(other) for other in self._taken):
             self._write(area, text, colour)
 
@@ -83,7 +85,9 @@ class Sketch:
         way, area = (1 if box.centre[0] >= beside.centre[0] else -1), self._size(text)
         edge = self._at((max(beside.x1, box.x1) if way > 0 else min(beside.x0, box.x0), box.centre[1]))
         for step in range(40):
-            area.moveCenter(edge + QPointF(way * (area.width() / 2 + 14), (step + 1) // 2 * 10 * (-1) ** step))
+            area.moveCenter(
+                edge + QPointF(way * (area.width() / 2 + 14), (step + 1) // 2 * 10 * self._weight * (-1) ** step)
+            )
             if not any(area.intersects(other) for other in self._taken):
                 break
         faint = QColor(colour)

@@ -1,0 +1,1 @@
+"""Drawing evidence with Qt, for the window and for exports alike."""

@@ -1,0 +1,1 @@
+"""Teach mode: the virtual scanner, lessons, the quiz and the presentation view."""

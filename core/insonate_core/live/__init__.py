@@ -1,0 +1,1 @@
+"""Guidance while scanning, from a stream of frames."""
