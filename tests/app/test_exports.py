@@ -39,7 +39,8 @@ def seen_in(path):
         return text + run("pdftotext", path, "-").stdout + seen_in(picture.with_suffix(".png"))
     if path.suffix in (".png", ".mp4"):
         with open_scan(path) as scan:
-            text += " ".join(word.text for word in read_words(image := scan.frame(0), Box.of(image), 0))
+            image = scan.frame(0)
+        text += " ".join(word.text for word in read_words(image, Box.of(image), 0))
     return text
 
 

@@ -112,7 +112,6 @@ def structured_report(scan: Scan, assessment: Assessment) -> bytes:
     report.update(_dataset(**{name: str(tags.get(name) or "") for name in _OF_STUDY}))
     report.update(
         _dataset(
-            SpecificCharacterSet="ISO_IR 192",
             SOPClassUID=uid.ComprehensiveSRStorage,
             SOPInstanceUID=uid.generate_uid(),
             SeriesInstanceUID=uid.generate_uid(),
@@ -134,6 +133,8 @@ def structured_report(scan: Scan, assessment: Assessment) -> bytes:
     )
     if issuer := tags.get("IssuerOfPatientID"):
         report.IssuerOfPatientID = issuer
+    latin = all(max(str(element.value), default="") <= "ÿ" for element in report.iterall() if element.VR != "SQ")
+    report.SpecificCharacterSet = "ISO_IR 100" if latin else "ISO_IR 192"  # older archives cannot show UTF-8
     report.file_meta = pydicom.dataset.FileMetaDataset()
     report.file_meta.TransferSyntaxUID = uid.ExplicitVRLittleEndian
     report.save_as(content := io.BytesIO(), enforce_file_format=True)
