@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 
 from driver import LEFT
 from files import write_picture
+from insonate_app.window import workers
 from insonate_app.window.dialogs import OverruleDialog
 from insonate_app.window.measurements import BeatsDialog
 from insonate_core import assess
@@ -188,3 +189,12 @@ def test_the_empty_window_offers_the_samples(launch, qtbot):
     user = launch()
     QTest.mouseClick(user.window.welcome.buttons["Try the simulated samples"], LEFT)
     qtbot.waitUntil(lambda: len(user.session.entries) == 7)
+
+
+def test_an_unexpected_fault_is_told_and_logged_without_the_scans_name(launch, sample, monkeypatch, data_folder):
+    monkeypatch.setattr(workers, "assess_file", lambda path, *_: {}[path.name])
+    user = launch(sample("good", "Quillfeather.webp"))
+    assert "unexpected fault (KeyError)" in user.window.panel.message.text()
+    log = (data_folder / "faults.log").read_text()
+    assert "KeyError" in log
+    assert "Quillfeather" not in log

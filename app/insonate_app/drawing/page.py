@@ -52,7 +52,7 @@ class Page:
         """One line, shortened to fit."""
         self._style(size, colour, bold)
         fitted = self.painter.fontMetrics().elidedText(
-            " ".join(text.split()), Qt.TextElideMode.ElideRight, int(area.width())
+            " ".join(text.split()), Qt.TextElideMode.ElideMiddle, int(area.width())
         )
         self.painter.drawText(area, align | Qt.AlignmentFlag.AlignVCenter, fitted)
 

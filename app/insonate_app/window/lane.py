@@ -1,6 +1,5 @@
 """A thread that does one job at a time, and only the latest that it was given."""
 
-import logging
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -8,9 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from insonate_app.window.faults import logged
 from insonate_core.errors import InsonateError
-
-log = logging.getLogger(__name__)
 
 
 class Stopped(Exception):
@@ -72,8 +70,7 @@ class Lane(QObject):
             except InsonateError as error:
                 self.post(partial(failed, str(error)))
             except Exception as error:
-                log.exception("A job failed")
-                self.post(partial(failed, f"Insonate met an unexpected fault ({type(error).__name__})."))
+                self.post(partial(failed, logged(error)))
             with self._changed:
                 self._running = False
                 self._changed.notify_all()

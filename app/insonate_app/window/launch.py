@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QApplication
 
+from insonate_app.window.faults import logged
 from insonate_app.window.main import MainWindow
 from insonate_app.window.theme import apply_theme
 from insonate_core.errors import InsonateError
@@ -17,6 +18,7 @@ def launch(begin: Callable[[MainWindow], object]) -> int:
     application = QApplication(["Insonate"])
     apply_theme(application)
     window = MainWindow()
+    sys.excepthook = lambda _, error, __: window.session.said.emit(logged(error))
     window.show()
     begin(window)
     return application.exec()

@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 from insonate_core.geometry import Array
-from insonate_core.learning.trunk import as_input, ease_training
+from insonate_core.learning.trunk import as_input, ease_training, for_running
 from insonate_core.learning.weights import load_weights
 from insonate_core.models import ModelFile
 from insonate_core.terms import Plane
@@ -128,4 +128,6 @@ def load_network(model: ModelFile) -> BrainNetwork:
     return load_weights(BrainNetwork(PRESETS[model.preset]), model.path)
 
 
-cached_network = cache(load_network)
+@cache
+def cached_network(model: ModelFile) -> BrainNetwork:
+    return for_running(load_network(model)) if model.preset == "fast" else load_network(model)

@@ -12,7 +12,7 @@ from insonate_core.gates.crop import crop_round
 from insonate_core.gates.findings import Reading, Suggestion
 from insonate_core.gates.model import PRESETS, GateNetwork
 from insonate_core.geometry import Array, Box, Grid, Image, Point
-from insonate_core.learning.trunk import as_input
+from insonate_core.learning.trunk import as_input, for_running
 from insonate_core.learning.weights import best_device, load_weights
 from insonate_core.models import ModelFile
 from insonate_core.terms import Under
@@ -25,7 +25,9 @@ def load_network(model: ModelFile) -> GateNetwork:
     return load_weights(GateNetwork(PRESETS[model.preset]), model.path)
 
 
-cached_network = cache(load_network)
+@cache
+def cached_network(model: ModelFile) -> GateNetwork:
+    return for_running(load_network(model)) if model.preset == "fast" else load_network(model)
 
 
 def _direction(axis: Array) -> tuple[float, float]:

@@ -7,9 +7,11 @@ import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.ops import Conv2dNormActivation
 
 from insonate_core.geometry import Array
+from insonate_core.learning.weights import placed
 
 STRIDE = 4
 _NAME = "mobilenetv4_conv_small.e2400_r224_in1k"
@@ -37,6 +39,19 @@ def ease_training(network: nn.Module) -> None:
             layer.requires_grad_(layer.kernel_size == (3, 3))
             if layer.stride != (1, 1):
                 network.set_submodule(name, _FullPrecision(layer))
+
+
+def for_running[N: nn.Module](network: N) -> N:
+    """The same answers, sooner: each batch normalisation is folded into its convolution. It can no longer train."""
+    for name, layer in list(network.named_modules()):
+        if isinstance(layer, _FullPrecision):
+            network.set_submodule(name, layer.layer)
+    for parent in list(network.modules()):
+        for (first, convolution), (second, norm) in pairwise(list(parent.named_children())):
+            if isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                parent.set_submodule(first, fuse_conv_bn_eval(convolution, norm))
+                parent.set_submodule(second, getattr(norm, "act", nn.Identity()))  # timm's include the activation
+    return placed(network).requires_grad_(False)
 
 
 class Trunk(nn.Module):

@@ -7,22 +7,33 @@ from os import PathLike
 from pathlib import Path
 
 from insonate_core.errors import UnreadableScan
-from insonate_core.scans.dicom import Dicom
 from insonate_core.scans.pictures import Picture
 from insonate_core.scans.scan import Scan, blamed
-from insonate_core.scans.video import Video
+
+
+def _dicom(path: Path) -> Scan:
+    from insonate_core.scans.dicom import Dicom  # pydicom and PyAV take as long to import as Qt does
+
+    return Dicom(path)
+
+
+def _video(path: Path, container_format: str) -> Scan:
+    from insonate_core.scans.video import Video
+
+    return Video(path, container_format)
+
 
 # DICOM comes first: its preamble may itself be a TIFF header.
 _SIGNATURES: dict[bytes, tuple[str, Callable[[Path], Scan]]] = {
-    rb".{128}DICM": ("DICOM file", Dicom),
+    rb".{128}DICM": ("DICOM file", _dicom),
     rb"\x89PNG": ("PNG picture", Picture),
     rb"\xff\xd8\xff": ("JPEG picture", Picture),
     rb"II[*+]\0|MM\0[*+]": ("TIFF picture", Picture),
     rb"BM.{4}\0\0\0\0": ("BMP picture", Picture),
     rb"RIFF.{4}WEBP": ("WebP picture", Picture),
-    rb"RIFF.{4}AVI ": ("AVI video", partial(Video, container_format="avi")),
-    rb".{4}(ftyp(?!hei|mif1|avif)|moov|mdat|wide|free)": ("video", partial(Video, container_format="mov")),
-    rb"[\x02\x08]\0[\0-\x18]\0([A-Z]{2}|.\0\0\0)": ("DICOM file", Dicom),  # with no preamble
+    rb"RIFF.{4}AVI ": ("AVI video", partial(_video, container_format="avi")),
+    rb".{4}(ftyp(?!hei|mif1|avif)|moov|mdat|wide|free)": ("video", partial(_video, container_format="mov")),
+    rb"[\x02\x08]\0[\0-\x18]\0([A-Z]{2}|.\0\0\0)": ("DICOM file", _dicom),  # with no preamble
 }
 SUFFIXES = {".dcm", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".mp4", ".avi", ".mov"}
 

@@ -1,14 +1,16 @@
 """Finding a frame's layout."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 
 import cv2
 import numpy as np
 import torch
 
 from insonate_core.geometry import Array, Box, Grid, Image, Point, Segment, point_of, unit
-from insonate_core.learning.trunk import as_input
+from insonate_core.learning.trunk import as_input, for_running
 from insonate_core.learning.weights import best_device, load_weights
 from insonate_core.scans import StripRegion
 from insonate_core.screen.beam import find_beam
@@ -35,12 +37,12 @@ _FLOW_POINTS = 24
 
 @cache
 def layout_network() -> LayoutNetwork:
-    return load_weights(LayoutNetwork(), WEIGHTS / "layout.safetensors")
+    return for_running(load_weights(LayoutNetwork(), WEIGHTS / "layout.safetensors"))
 
 
 @cache
 def cursor_network() -> CursorNetwork:
-    return load_weights(CursorNetwork(), WEIGHTS / "cursor.safetensors")
+    return for_running(load_weights(CursorNetwork(), WEIGHTS / "cursor.safetensors"))
 
 
 @torch.inference_mode()
@@ -70,26 +72,26 @@ def find_layout(image: Image, declared: StripRegion | None = None) -> Layout:
         layout = replace(layout, colour=colour, beam=find_beam(sides, cursor, inside, grid.step))
     if not layout.is_doppler:
         return layout
-    cursors = [cursor.ends] if cursor else []
-    cursors += _through_gate(maps[Part.GATE], grid, layout, sector)
-    likelihood, gate, ends = max(((*_find_gate(image, ends), ends) for ends in cursors), default=(0, None, None))
-    if gate and likelihood >= 0.5 and layout.image and layout.image.contains(gate):
-        return replace(layout, cursor=ends, gate=gate)
+    for ends in chain([cursor.ends] if cursor else [], _through_gate(maps[Part.GATE], grid, layout, sector)):
+        likelihood, gate = _find_gate(image, ends)
+        if likelihood >= 0.5 and layout.image and layout.image.contains(gate):
+            return replace(layout, cursor=ends, gate=gate)
     if declared and declared.gate and layout.image and layout.image.contains(declared.gate):
         return replace(layout, gate=declared.gate)
     return layout
 
 
-def _through_gate(heat: Array, grid: Grid, layout: Layout, sector: Array) -> list[Segment]:
+def _through_gate(heat: Array, grid: Grid, layout: Layout, sector: Array) -> Iterator[Segment]:
     """The beam through the likeliest gate, for cursors whose dots are too sparse to show as a line."""
     if heat.max() < 0.1 or layout.beam is None:
-        return []
+        return
     cells = np.argwhere(heat > heat.max() / 2)
     cells = cells[np.abs(cells - np.unravel_index(heat.argmax(), heat.shape)).max(axis=1) <= 2]
     gate = grid.to_frame(np.average(cells, axis=0, weights=heat[tuple(cells.T)])[::-1])
     along = unit(layout.beam.angle_at(point_of(gate)))
     reach = ((sector - gate) @ along)[np.abs((sector - gate) @ [along[1], -along[0]]) < grid.step]
-    return [(point_of(gate + along * reach.min()), point_of(gate + along * reach.max()))] if len(reach) > 8 else []
+    if len(reach) > 8:
+        yield point_of(gate + along * reach.min()), point_of(gate + along * reach.max())
 
 
 def _largest(mask: Array, grid: Grid, least_cells: int) -> Array:

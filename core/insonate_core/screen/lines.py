@@ -44,7 +44,7 @@ def _fit(heat: Array, grid: Grid) -> Segment | None:
         return None
     floor = 0.25 * float(heat.max())
     _, pieces = cv2.connectedComponents((heat > floor).astype(np.uint8))
-    cells = np.argwhere(pieces)
+    cells = np.column_stack(np.divmod(np.flatnonzero(heat > floor), heat.shape[1]))
     weights, labels = heat[tuple(cells.T)] - floor, pieces[tuple(cells.T)].astype(int)
     points, kept = grid.to_frame(cells[:, ::-1]), labels == np.bincount(labels, weights).argmax()
     for _ in range(3):  # start from the strongest piece, and gather those in line with it
