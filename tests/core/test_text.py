@@ -35,6 +35,8 @@ def screen_with(*lines):
         *(([name], Vessel.OTHER) for name in ("Umb V", "Umbilical vein", "Nabelvene", "LT CCA", "RIGHT PORTAL VEIN")),
         *(([name], None) for name in ("Auto", "Record", "Number", "Output", "UT Medical Center", "Qual norm")),
         (["MCA", "Umb-PI\t1.02"], Vessel.UMBILICAL),
+        (["MCA", "DV", "2D", "Umbilical A", "PSV\t41.2 cm/s", "PI\t1.02"], Vessel.UMBILICAL),
+        (["UT Southwestern"], None),
         (["MCA-PI\t1.80", "Umb-PI\t1.02"], None),
     ],
 )

@@ -88,7 +88,7 @@ def parse(content: bytes) -> Document:
         raw = json.loads(content)
         if not isinstance(raw, dict) or not ("insonate" in raw or {"shapes", "imagePath"} <= raw.keys()):
             raise NotLabels("is not a label file")
-        file = msgspec.convert(raw, _File)
+        file = msgspec.convert(raw, _File, strict=False)  # other programs write 480.0
         if isinstance(version := file.insonate.get("format_version"), int) and version > FORMAT_VERSION:
             raise InsonateError("was saved by a newer version of Insonate")
         ours = msgspec.convert(file.insonate, _Ours, str_keys=True)

@@ -48,7 +48,7 @@ class _Shape(msgspec.Struct):
 
 def read_shapes(raws: list[Raw]) -> tuple[dict[int, list[Site]], list[Raw]]:
     """The sites on each frame, and the shapes that are none of ours."""
-    shapes = msgspec.convert(raws, list[_Shape])
+    shapes = msgspec.convert(raws, list[_Shape], strict=False)
     kinds = "rectangle", "oriented_rectangle", "rotation"
     boxes = [i for i, shape in enumerate(shapes) if shape.shape_type in kinds and len(shape.points) in (2, 4)]
     lines = [i for i, s in enumerate(shapes) if s.shape_type in ("line", "linestrip") and len(set(s.points)) == 2]

@@ -79,6 +79,8 @@ def flow_note(frame: DopplerFrame) -> str:
 def measurements_note(spectrum: Spectrum | None) -> str:
     if spectrum is None or not (count := len(spectrum.measured)):
         return "There are no clear, unclipped waveforms to measure."
+    if not (spectrum.strip.sure or spectrum.strip.drawn):
+        return "No baseline is drawn. Drag it into place, or nudge it to confirm it, to get the indices."
     scales = {"Velocity": spectrum.cm_s, "Time": spectrum.seconds}
     notes = [f"{name} from {scale.source}." if scale else f"No {name.lower()} scale." for name, scale in scales.items()]
     return " ".join([f"Mean of {count} beat{'s' * (count > 1)}.", *notes])

@@ -16,7 +16,8 @@ class Strip:
     cut_off: frozenset[Side] = frozenset()
     """The sides on which the picture ends before the axis can be seen to."""
     sure: bool = True
-    """False where no baseline is drawn, and nothing else has yet borne out where it lies."""
+    """False where the baseline is hidden or doubtful, and nothing else has yet borne out where it lies."""
+    drawn: bool = True
 
     def axis_end(self, side: Side) -> float:
         return self.box.y0 if side is Side.ABOVE else self.box.y1

@@ -35,7 +35,13 @@ def find_strip(area: Array, line: Array, grid: Grid, image: Image, declared: Str
         baseline, sure = declared.baseline, True
     margins = {Side.ABOVE: top, Side.BELOW: grid.rows - bottom}
     cut_off = frozenset(side for side, cells in margins.items() if cells < 0.7)
-    return Strip(box._replace(y0=min(box.y0, baseline), y1=max(box.y1, baseline)), baseline, cut_off=cut_off, sure=sure)
+    return Strip(
+        box._replace(y0=min(box.y0, baseline), y1=max(box.y1, baseline)),
+        baseline,
+        cut_off=cut_off,
+        sure=sure,
+        drawn=drawn is not None,
+    )
 
 
 def _extent(profile: Array, inside: int) -> tuple[float, float]:

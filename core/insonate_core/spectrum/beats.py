@@ -83,7 +83,12 @@ def find_rhythm(forward: Array, opposite: Array, blind: float, spacing_px: int |
         trough = fine[max(0, foot - int(period * 0.06)) : foot + int(period * 0.04) + 1]
         return Diastole(foot, float(np.percentile(trough, 10)), Flow.PRESENT, hidden=False)
 
-    diastoles = [diastole(foot, index) for index, foot in enumerate(feet) if foot >= period * 0.03]
+    # The strip may begin partway through a beat, where a wobble or its own sheer edge passes for a foot.
+    rises = peaks - feet
+    begun = len(feet) > 1 and (
+        smooth[feet[0]] > smooth[feet[1:]].max() + 0.1 * swing or rises[0] < np.median(rises) / 2
+    )
+    diastoles = [diastole(foot, index) for index, foot in enumerate(feet) if foot >= period * (0.15 if begun else 0.03)]
     tail = smooth[peaks[-1] : len(smooth) - len(smooth) // 200 - 2]
     unfinished = stopped(len(smooth) - 1, len(peaks)) if _ebbs(tail, floor * 1.1, top, period) else None
     return Rhythm(velocity, fine, period, diastoles, unfinished)

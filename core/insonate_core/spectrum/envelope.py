@@ -12,7 +12,7 @@ from insonate_core.terms import Side
 from insonate_core.tint import off_tint
 
 _MOST_COLUMNS, _MOST_ROWS = 1100, 420
-_EDGE_LEVEL = 0.47  # of the way from background to signal; set against simulated truth and scanners' printed indices
+_EDGE_LEVEL = 0.6  # of the way from background to signal; leaves velocities unbiased against six real printed sets
 _INK_DISTANCE = 22  # in chroma levels, from the spectrum's own tint
 
 

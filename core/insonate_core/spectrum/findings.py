@@ -90,7 +90,7 @@ class Spectrum:
         """What can be measured on one beat. Velocities are in cm/s, and positive on the artery's side."""
         systolic, diastolic, mean = beat.systolic_px, beat.end_diastolic_px, beat.mean_px
         values: dict[Measure, float] = {}
-        if not beat.clipped:
+        if not beat.clipped and (self.strip.sure or self.strip.drawn):  # every one of these counts from the baseline
             values |= {Measure.PI: (systolic - diastolic) / mean} if mean > 0 else {}
             values |= {Measure.RI: 1 - diastolic / systolic}
             values |= {Measure.SD: systolic / diastolic} if diastolic > 0 else {}

@@ -69,6 +69,16 @@ def _results(lines: Sequence[str]) -> tuple[dict[Measure, float], list[str]]:
     return results, named
 
 
+def _headings(words: Sequence[Word], lines: Sequence[str], named: Sequence[str]) -> list[str]:
+    """The lines that stand just over a result. Many scanners name the vessel once, at the head of its table."""
+    rows = [word.box for word, line in zip(words, lines, strict=True) if line in named and re.search(r"\d", line)]
+    return [
+        line
+        for word, line in zip(words, lines, strict=True)
+        if any(0 < row.y0 - word.box.y0 < 2 * row.height and abs(row.x0 - word.box.x0) < 4 * row.height for row in rows)
+    ]
+
+
 def _gestation_days(lines: Sequence[str]) -> int | None:
     ages = set()
     for line in lines:
@@ -84,7 +94,7 @@ def understand(words: Sequence[Word]) -> ScreenText:
     filters = [re.search(r"\b(?:wm?f|filt(?:er|re|ro))[ :=]*(\d+) ?hz", line) for line in lines]
     return ScreenText(
         # The name on the results outranks one elsewhere, which may be a menu's or left from the last vessel.
-        vessels=vessels_in(named) or vessels_in(lines),
+        vessels=vessels_in(named) or vessels_in(_headings(words, lines, named)) or vessels_in(lines),
         results=results,
         wall_filter_hz=max((float(match[1]) for match in filters if match), default=None),
         gestation_days=_gestation_days(lines),

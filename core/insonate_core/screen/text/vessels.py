@@ -20,7 +20,7 @@ _NAMES = (
     ),
 )
 _PATTERNS = [(vessel, re.compile(rf"(?<![a-z])(?:{name})(?![a-z])")) for vessel, name in _NAMES]
-_PLACE = re.compile(r"hosp|klini|clini|univ|cent(?:er|re|ro)|medic|health")
+_PLACE = re.compile(r"hosp|klini|clini|univ|cent(?:er|re|ro)|medic|health|\b(?:ut|ua|uv|dv) (?!arter|doppler)[a-z]{6}")
 
 
 def vessels_in(lines: Iterable[str]) -> frozenset[Vessel]:
