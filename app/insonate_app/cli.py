@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from insonate_app.commands import assess, audit, evaluate, live, models, report, simulate, teach, train
+from insonate_app.faults import logged
 from insonate_core.errors import InsonateError
 
 _COMMANDS = {
@@ -30,6 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        print(logged(error), file=sys.stderr)
+        return 1
 
 
 def _window_parser() -> argparse.ArgumentParser:

@@ -3,7 +3,7 @@
 import argparse
 import logging
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +41,7 @@ def main() -> None:
     parser.add_argument("name", choices=[*RECIPES, "brain", "brain-study"])
     parser.add_argument("--data", type=Path, required=True, help="holds planes-train, heads and volumes")
     parser.add_argument("--work", type=Path, required=True, help="for examples, checkpoints and the weights")
+    parser.add_argument("--workers", type=int, default=0, help="processes that feed a GPU; not on Windows")
     options = parser.parse_args()
     if not (backgrounds := sorted(options.data.glob("planes-train/*.jpg"))):
         parser.error(f"{options.data / 'planes-train'} holds no .jpg files")
@@ -48,13 +49,16 @@ def main() -> None:
     options.work.mkdir(parents=True, exist_ok=True)
     out = options.work / f"{options.name}.safetensors"
     if options.name == "brain-study":
-        study_brain(options.data, options.work)
+        study_brain(options.data, options.work, options.workers)
     elif options.name == "brain":
-        save_weights(train_brain(options.data, options.work), out, {"preset": "fast"} | asdict(Rewards()))
+        save_weights(
+            train_brain(options.data, options.work, options.workers), out, {"preset": "fast"} | asdict(Rewards())
+        )
     else:
         recipe = RECIPES[options.name]
         torch.manual_seed(recipe.schedule.seed)
-        recipe.train(network := recipe.network(), recipe.scenes, backgrounds, recipe.schedule, options.work)
+        network, schedule = recipe.network(), replace(recipe.schedule, workers=options.workers)
+        recipe.train(network, recipe.scenes, backgrounds, schedule, options.work)
         save_weights(network, out, {"preset": "fast", "scenes": recipe.scenes} | asdict(recipe.schedule))
 
 

@@ -27,8 +27,8 @@ NAME = "Quillfeather"
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
 
 
-def run(*command):
-    return subprocess.run(command, capture_output=True, text=True, check=True)
+def run(*command, encoding="utf-8"):
+    return subprocess.run(command, capture_output=True, encoding=encoding, check=True)
 
 
 def seen_in(path):
@@ -90,7 +90,7 @@ def test_a_planted_name_is_in_nothing_outside_private(planted, tmp_path, qapp, c
 def test_dcmtk_reads_the_structured_report(planted, tmp_path, qapp):
     path, out = planted("good"), tmp_path / "report.dcm"
     assert main(["report", str(path), "--out", str(out)]) == 0
-    dump = run("dsrdump", "+Pc", "+Pu", "+Pl", out)
+    dump = run("dsrdump", "+Pc", "+Pu", "+Pl", out, encoding="latin-1")
     assert not re.search("^[WEF]:", dump.stderr, re.MULTILINE), dump.stderr
     assert all(words in dump.stdout for words in ("UNVERIFIED", NAME, "50536004", pydicom.dcmread(path).SOPInstanceUID))
     means = assess(path).doppler.spectrum.means

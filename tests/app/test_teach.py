@@ -57,7 +57,7 @@ MENDS = {
 }
 
 
-@pytest.mark.parametrize(("row", "lesson"), enumerate(lessons(), 1), ids=[lesson.title for lesson in lessons()])
+@pytest.mark.parametrize(("row", "lesson"), list(enumerate(lessons(), 1)), ids=[lesson.title for lesson in lessons()])
 def test_each_task_is_worked_from_fail_to_pass(teach, qtbot, row, lesson):
     teach.contents.setCurrentRow(row)
     qtbot.waitUntil(lambda: not any(viewer.picture.isNull() for viewer in teach.lesson.viewers), timeout=60_000)

@@ -49,11 +49,12 @@ def test_interrupted_training_resumes_to_the_same_weights(tmp_path, monkeypatch)
         torch.manual_seed(0)
         network, allowed = torch.nn.Linear(1, 1), iter(range(steps_allowed))
 
-        def losses(rng, batch):
+        def losses(batch):
             next(allowed)
-            return {"error": network(network.weight.new_tensor(batch)[:, None] + rng.random()).square().mean()}
+            return {"error": network(batch).square().mean()}
 
-        loop.fit(network, [1.0, 2.0, 3.0], losses, loop.Schedule(10, 2, 0.1), checkpoint)
+        schedule = loop.Schedule(10, 2, 0.1)
+        loop.fit(network, lambda rng: (rng.random(1, np.float32),), losses, schedule, checkpoint)
         return network.weight.item()
 
     with pytest.raises(StopIteration):

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from insonate_app.window.faults import logged
+from insonate_app.faults import logged
 from insonate_core.errors import InsonateError
 
 

@@ -88,9 +88,8 @@ class TrainDialog(QDialog):
         task = list(Task)[self.task.currentIndex()]
         start, self._out, self._cancelled = self._models[task], free_library_path(f"{task}-{date.today()}"), False
         arguments = ["train", task, "--json", f"--out={self._out}", f"--model={start.path}", f"--preset={start.preset}"]
-        self.process.start(
-            sys.executable, ["-Pm", "insonate_app", *arguments, *self.extra_arguments, "--", self.folder.text()]
-        )
+        program = [] if getattr(sys, "frozen", False) else ["-Pm", "insonate_app"]  # a bundle is its own program
+        self.process.start(sys.executable, [*program, *arguments, *self.extra_arguments, "--", self.folder.text()])
         self.status.setText("Reading the scans…")
         self._bar.setRange(0, 0)
         self._show(self.cancel, self._bar)

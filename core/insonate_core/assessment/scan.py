@@ -84,7 +84,9 @@ def _assess(
     return Assessment(scan.path, len(scan), brain.best_frame, models[Task.BRAIN].name, brain=brain, labels=labels)
 
 
-def assess_brain(scan: Scan, area: Box, labels: Labels, models: Models, progress: Progress | None = None) -> BrainClip:
+def assess_brain(
+    scan: Scan, area: Box | None, labels: Labels, models: Models, progress: Progress | None = None
+) -> BrainClip:
     return judge_brain(score_clip(scan, cached_network(models[Task.BRAIN]), area, progress), labels)
 
 

@@ -58,9 +58,10 @@ class FrameAgent(nn.Module):
         self.context = nn.Linear(2 * _HIDDEN, 1)
         nn.init.zeros_(self.context.weight)
 
-    def encode(self, frames: Array) -> Tensor:
+    def encode(self, frames: Array | Tensor) -> Tensor:
         """Features for a batch of grey frames."""
-        images = as_input(frames[..., None].repeat(3, axis=3), self.context.weight.device)
+        grey = torch.as_tensor(frames, device=self.context.weight.device)
+        images = as_input(grey[..., None].repeat(1, 1, 1, 3), grey.device)
         features: Tensor = self.embed(self.encoder(images)[0].float().mean(dim=(2, 3)))
         return features.float()
 

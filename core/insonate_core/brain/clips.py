@@ -33,11 +33,14 @@ def rating_of(frames: Sequence[Frame]) -> bool | None:
     return True if Quality.QUALIFIED in labels else None if Quality.UNSURE in labels else False
 
 
-def image_area(image: Image, layouts: Sequence[Layout]) -> Box:
-    """The ultrasound image without the scanner's text and borders, unless it fills most of the frame anyway."""
+def image_area(image: Image, layouts: Sequence[Layout]) -> Box | None:
+    """The ultrasound image without the scanner's text and borders, unless it fills most of the frame anyway.
+
+    None for a photograph or a page, on which the agents' scores would mean nothing.
+    """
     whole, found = Box.of(image), [layout.image for layout in layouts if layout.image]
     if not found:
-        return whole
+        return None
     area = Box.bounding(np.reshape(found, (-1, 2))).grown(whole.height * 0.01).within(whole)
     return area if 0.1 < area.width * area.height / (whole.width * whole.height) < 0.7 else whole
 

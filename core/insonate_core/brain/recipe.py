@@ -9,40 +9,45 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from insonate_core.brain.agents import BrainNetwork, VideoAgent
+from insonate_core.brain.agents import FAST, BrainNetwork, Preset, VideoAgent
 from insonate_core.brain.metrics import rates
 from insonate_core.brain.rewards import Rewards
 from insonate_core.brain.sources import Sources
 from insonate_core.brain.training import Encoded, Method, calibrate, encode, train_on_clips, warm_up
-from insonate_core.learning.loop import Schedule
+from insonate_core.learning.loop import Schedule, made
 from insonate_core.terms import Plane
 
 log = logging.getLogger(__name__)
 
-FIRST_FRAMES = Schedule(2200, 32, 1.2e-3)
-ALL_FRAMES = Schedule(2600, 32, 8e-4, seed=1)
+TEACHER = replace(FAST, name="teacher", encoder="convnext_tiny.in12k_ft_in1k")
+TEACHER_FRAMES = Schedule(2000, 64, 2e-4)
+FRAMES = Schedule(7000, 64, 1.2e-3, seed=1)
+STUDY_FRAMES = Schedule(2200, 32, 1.2e-3)
 CLIP_WARM_UP = Schedule(100, 6, 5e-4)
 JOINT = Schedule(120, 6, 2e-4)
 
 
-def _warmed_up(data: Path, work: Path) -> tuple[BrainNetwork, Sources]:
-    """The first stage leaves out a volume and a fifth of the patients, so that the study can use them."""
-    torch.manual_seed(0)
-    network, sources = BrainNetwork(pretrained=True), Sources.load(data, held_back=False)
-    warm_up(network, lambda rng: sources.frame(rng, network.preset.size), FIRST_FRAMES, work / "brain-first.checkpoint")
-    return network, sources
+def _warmed_up(
+    preset: Preset, sources: Sources, schedule: Schedule, resume: Path, teacher: BrainNetwork | None = None
+) -> BrainNetwork:
+    torch.manual_seed(schedule.seed)
+    network = BrainNetwork(preset, pretrained=True)
+    warm_up(network, lambda rng: sources.frame(rng, preset.size), schedule, resume, teacher)
+    return network
 
 
 @torch.no_grad()
-def _clips(network: BrainNetwork, sources: Sources, count: int, seed: int) -> list[Encoded]:
-    rngs = np.random.default_rng(seed).spawn(count)
-    return [encode(network, sources.clip(rng, network.preset.size)) for rng in rngs]
+def _clips(network: BrainNetwork, sources: Sources, count: int, seed: int, workers: int) -> list[Encoded]:
+    clips = made(lambda n: sources.clip(np.random.default_rng([seed, n]), network.preset.size), range(count), workers)
+    return [encode(network, clip) for clip in clips]
 
 
-def train_brain(data: Path, work: Path) -> BrainNetwork:
-    network, sources = _warmed_up(data, work)[0], Sources.load(data)
-    warm_up(network, lambda rng: sources.frame(rng, network.preset.size), ALL_FRAMES, work / "brain-all.checkpoint")
-    clips = _clips(network, sources, 500, seed=0)
+def train_brain(data: Path, work: Path, workers: int) -> BrainNetwork:
+    """A larger network learns the frames first, and teaches the shipped one."""
+    sources = Sources.load(data)
+    teacher = _warmed_up(TEACHER, sources, replace(TEACHER_FRAMES, workers=workers), work / "teacher.checkpoint")
+    network = _warmed_up(FAST, sources, replace(FRAMES, workers=workers), work / "brain.checkpoint", teacher)
+    clips = _clips(network, sources, 500, 0, workers)
     train_on_clips(network, clips[:400], Rewards(), Method.WARM_UP, CLIP_WARM_UP)
     train_on_clips(network, clips[:400], Rewards(), Method.FULL, replace(JOINT, seed=1))
     calibrate(network, clips[400:])
@@ -65,10 +70,11 @@ def _measured(network: BrainNetwork, clips: list[Encoded], method: Method) -> li
     return [frames["f1"], frames["auc"], videos["f1"], videos["auc"]]
 
 
-def study_brain(data: Path, work: Path) -> None:
-    """Logs the ablation over three seeds, and a search of the rewards, both on what the first stage left out."""
-    first, sources = _warmed_up(data, work)
-    clips, unseen = _clips(first, sources, 300, seed=0), _clips(first, Sources.load(data, held_back=True), 200, seed=1)
+def study_brain(data: Path, work: Path, workers: int) -> None:
+    """Logs the ablation over three seeds, and a search of the rewards, on a volume and patients left out of it."""
+    sources, held_back = Sources.load(data, held_back=False), Sources.load(data, held_back=True)
+    first = _warmed_up(FAST, sources, replace(STUDY_FRAMES, workers=workers), work / "study.checkpoint")
+    clips, unseen = _clips(first, sources, 300, 0, workers), _clips(first, held_back, 200, 1, workers)
 
     def trial(start: BrainNetwork, rewards: Rewards, method: Method, seed: int) -> list[float]:
         network = copy.deepcopy(start)

@@ -9,6 +9,7 @@ from insonate_core.brain.agents import WINDOW, BrainNetwork
 from insonate_core.brain.clips import prepared
 from insonate_core.brain.findings import Scored
 from insonate_core.geometry import Array, Box
+from insonate_core.learning.weights import within_memory
 from insonate_core.scans import Scan
 from insonate_core.terms import Plane
 
@@ -21,12 +22,15 @@ def _still(network: BrainNetwork, pixels: Array) -> torch.Tensor:
     return network.frames.encode(np.concatenate([pixels, pixels[..., ::-1]])).mean(dim=0, keepdim=True)
 
 
+@within_memory()
 @torch.inference_mode()
 def score_clip(
-    scan: Scan, network: BrainNetwork, area: Box, progress: Callable[[int, float], None] | None = None
+    scan: Scan, network: BrainNetwork, area: Box | None, progress: Callable[[int, float], None] | None = None
 ) -> Scored:
     total = len(scan)
     result = Scored(*(np.zeros(shape, np.float32) for shape in (total, total, (total, len(Plane)), total)))
+    if area is None:
+        return result
     features, shrunk = list[torch.Tensor](), list[torch.Tensor]()
     read = judged = 0
     while judged < total:

@@ -63,7 +63,7 @@ class Sources:
 
     def _still(self, rng: Rng) -> Frame:
         stills = self.stills[weighted(rng, {**_PLANE_SHARES, "circumference": 12, "other": 34})]
-        return stills[rng.integers(len(stills))] if chance(rng, 0.98) else sweeps.no_scan(rng)
+        return stills[rng.integers(len(stills))] if chance(rng, 0.95) else sweeps.no_scan(rng)
 
     def frame(self, rng: Rng, size: tuple[int, int]) -> Frame:
         if chance(rng, 0.58):

@@ -14,6 +14,7 @@ from torch.utils.checkpoint import checkpoint
 from insonate_core.brain.agents import BrainNetwork, Glance
 from insonate_core.brain.clips import Clip
 from insonate_core.brain.rewards import Rewards
+from insonate_core.geometry import Array
 from insonate_core.learning.loop import Schedule, fit, mixed_precision
 from insonate_core.learning.weights import best_device
 from insonate_core.simulate.chance import Rng
@@ -35,34 +36,57 @@ class Method(Enum):
 
 def _labelled_loss(logits: Tensor, labels: Tensor) -> Tensor:
     """Labels under 0 are left out."""
-    known = labels >= 0
-    aims = labels[known] * 0.96 + 0.02
-    return functional.binary_cross_entropy_with_logits(logits[known], aims, reduction="sum") / known.sum().clamp(min=1)
+    known, aims = (labels >= 0).float(), labels.clamp(min=0) * 0.96 + 0.02
+    return functional.binary_cross_entropy_with_logits(logits, aims, known, reduction="sum") / known.sum().clamp(min=1)
 
 
-def _glance_losses(glance: Glance, frames: Sequence[Frame]) -> dict[str, Tensor]:
-    tensor = glance.head.new_tensor
-    allowed = tensor([[plane in frame.planes for plane in Plane] for frame in frames])
-    named = allowed.any(dim=1)
-    likelihood = (glance.planes[named].softmax(dim=1) * allowed[named]).sum(dim=1)
+def _glance_losses(glance: Glance, quality: Tensor, head: Tensor, planes: Tensor) -> dict[str, Tensor]:
+    named, likelihood = planes.any(dim=1), (glance.planes.softmax(dim=1) * planes).sum(dim=1)
     return {
-        "qualified": _labelled_loss(glance.qualified, tensor([frame.quality for frame in frames])),
-        "head": 0.5
-        * _labelled_loss(glance.head, tensor([-1 if frame.head is None else frame.head for frame in frames])),
-        "plane": -(likelihood + 1e-6).log().sum() / named.sum().clamp(min=1),
+        "qualified": _labelled_loss(glance.qualified, quality),
+        "head": 0.5 * _labelled_loss(glance.head, head),
+        "plane": -((likelihood + 1e-6).log() * named).sum() / named.sum().clamp(min=1),
     }
 
 
-def warm_up(network: BrainNetwork, draw: Callable[[Rng], Frame], schedule: Schedule, resume: Path | None) -> None:
+def _taught_losses(glance: Glance, taught: Glance, named: Tensor) -> dict[str, Tensor]:
+    """The teacher's doubts say more than a label does, and it names the planes that no label tells apart."""
+    planes = functional.cross_entropy(glance.planes / 2, (taught.planes / 2).softmax(dim=1), reduction="none")
+    return {
+        "taught qualified": functional.binary_cross_entropy_with_logits(glance.qualified, taught.qualified.sigmoid()),
+        "taught plane": 4 * (planes * named).sum() / named.sum().clamp(min=1),
+    }
+
+
+def warm_up(
+    network: BrainNetwork,
+    draw: Callable[[Rng], Frame],
+    schedule: Schedule,
+    resume: Path | None,
+    teacher: BrainNetwork | None = None,
+) -> None:
     """Teaches the 2D network and its heads, on frames one at a time."""
 
-    def losses(rng: Rng, _: list[int]) -> dict[str, Tensor]:
-        frames = [draw(rng) for _ in range(schedule.batch)]
-        with mixed_precision():
-            features = network.frames.encode(np.stack([frame.pixels for frame in frames]))
-        return _glance_losses(network.frames.glance(features), frames)
+    def example(rng: Rng) -> tuple[Array, ...]:
+        frame = draw(rng)
+        labels = np.array([frame.quality, -1 if frame.head is None else frame.head], np.float32)
+        return frame.pixels, labels, np.array([plane in frame.planes for plane in Plane])
 
-    fit(network, [0], losses, schedule, resume)
+    def glance(by: BrainNetwork, pixels: Tensor) -> Glance:
+        with mixed_precision():
+            features = by.frames.encode(pixels)
+        return by.frames.glance(features)
+
+    def losses(pixels: Tensor, labels: Tensor, planes: Tensor) -> dict[str, Tensor]:
+        own = glance(network, pixels)
+        parts = _glance_losses(own, labels[:, 0], labels[:, 1], planes)
+        if teacher is None:
+            return parts
+        with torch.no_grad():
+            taught = glance(teacher, pixels)
+        return parts | _taught_losses(own, taught, planes.any(dim=1))
+
+    fit(network, example, losses, schedule, resume)
 
 
 @dataclass(frozen=True)
@@ -114,13 +138,14 @@ def train_on_clips(
 ) -> None:
     """Clips that are already encoded leave the 2D network as it is, which is far quicker."""
 
-    def losses(rng: Rng, batch: list[Clip | Encoded]) -> dict[str, Tensor]:
+    def losses(numbers: Tensor) -> dict[str, Tensor]:
+        batch = [clips[number] for number in numbers.tolist()]
         encoded = [encode(network, clip) if isinstance(clip, Clip) else clip for clip in batch]
         each = [clip_losses(network, clip, rewards, method) for clip in encoded]
         return {name: torch.stack([parts[name] for parts in each]).mean() for name in each[0]}
 
     network.frames.heads.requires_grad_(False)  # they also name the plane and find the head
-    fit(network, clips, losses, schedule, resume)
+    fit(network, lambda rng: (np.array(rng.integers(len(clips))),), losses, schedule, resume)
     network.frames.heads.requires_grad_(True)
 
 

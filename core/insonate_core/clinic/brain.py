@@ -36,7 +36,7 @@ def read(folder: Path) -> list[Labelled]:
     return labelled_scans(folder, lambda labels: bool(labels.runs) or labels.passes is not None, "runs or a rating")
 
 
-def _area(scan: Scan) -> Box:
+def _area(scan: Scan) -> Box | None:
     images = [scan.frame(int(index)) for index in np.unique(np.linspace(0, len(scan) - 1, 5).astype(int))]
     return image_area(images[0], [find_layout(image) for image in images])
 
@@ -45,7 +45,7 @@ def _clips(labelled: Labelled, size: tuple[int, int]) -> Iterator[Clip]:
     """The scan's best-labelled windows. The user's rating holds for a window only if that is the whole clip."""
     labels = labelled.labels
     with open_scan(labelled.path) as scan:
-        area, quality = _area(scan), labels.quality(len(scan))
+        area, quality = _area(scan) or Box.of(scan.frame(0)), labels.quality(len(scan))
         planes = {
             n: run.plane for run in labels.runs if run.plane for n in range(run.first, min(run.last + 1, len(scan)))
         }

@@ -17,7 +17,8 @@ from insonate_core.gates.model import PAPER, GateNetwork
 from insonate_core.gates.training import LOOSE_MARGIN, Example, simulated_example, teach
 from insonate_core.geometry import Box, Grid, Image, unit
 from insonate_core.labels.model import Labels, Origin, Site
-from insonate_core.learning.loop import Schedule, packed
+from insonate_core.learning.loop import Schedule
+from insonate_core.learning.pictures import packed
 from insonate_core.models import ModelFile
 from insonate_core.scans import open_scan
 from insonate_core.screen.finder import find_layout

@@ -1,5 +1,6 @@
 """Whole jobs of training and evaluation, as the command line and the window ask for them."""
 
+import logging
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
@@ -9,9 +10,10 @@ from insonate_core.clinic import brain, gates
 from insonate_core.clinic.dataset import Labelled, fingerprint, folds
 from insonate_core.errors import InsonateError
 from insonate_core.gates import detector
-from insonate_core.learning.weights import save_weights
+from insonate_core.learning.weights import device_name, save_weights, within_memory
 from insonate_core.models import ModelFile, Task
 
+log = logging.getLogger(__name__)
 _TASKS = {Task.GATES: gates, Task.BRAIN: brain}
 _HELD_BACK_FOLDS = 5
 
@@ -22,6 +24,7 @@ def _evaluate(scans: list[Labelled], model: ModelFile) -> dict[str, Any]:
     return {"model": model.name} | brain.evaluate(scans, agents.load_network(model))
 
 
+@within_memory()
 def train(
     folder: Path, out: Path, start: ModelFile, preset: str = "fast", epochs: int | None = None, seed: int = 0
 ) -> dict[str, Any]:
@@ -34,6 +37,7 @@ def train(
     if preset == "fast" and start.preset != "fast":
         raise InsonateError(f"{start.path.name} is a paper model, so it can only be trained with the preset paper.")
     task = _TASKS[start.task]
+    log.info("Training on: %s", device_name())
     learnt, held_back = folds(task.read(folder), _HELD_BACK_FOLDS, seed)[0]
     resume = out.with_name(f".{fingerprint(learnt, start.name, preset, epochs, seed)}.checkpoint")
     try:

@@ -13,7 +13,7 @@ from insonate_core.gates.findings import Reading, Suggestion
 from insonate_core.gates.model import PRESETS, GateNetwork
 from insonate_core.geometry import Array, Box, Grid, Image, Point
 from insonate_core.learning.trunk import as_input, for_running
-from insonate_core.learning.weights import best_device, load_weights
+from insonate_core.learning.weights import best_device, load_weights, within_memory
 from insonate_core.models import ModelFile
 from insonate_core.terms import Under
 
@@ -42,7 +42,7 @@ class Detection:
         self._network = network
         size = self._network.preset.input_px
         self._grid = Grid(crop_round(colour), size, size)
-        with torch.inference_mode():
+        with within_memory(), torch.inference_mode():
             self._proposed = self._network.propose(as_input(self._grid.sample(image)[None], best_device()))
 
     @cached_property

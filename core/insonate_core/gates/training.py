@@ -6,16 +6,15 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
 from torch import Tensor
 
 from insonate_core.gates.crop import MARGIN, crop_round
-from insonate_core.gates.losses import Target, gate_losses
+from insonate_core.gates.losses import AXIS_LEVELS, NO_SITE, Targets, gate_losses
 from insonate_core.gates.model import GateNetwork
 from insonate_core.geometry import Array, Box, Grid, Image
-from insonate_core.learning.loop import Schedule, fit, packed, retoned, stored, unpacked, worn
+from insonate_core.learning.loop import Schedule, drawing, fit, stored
+from insonate_core.learning.pictures import packed, refocused, retoned, unpacked, worn
 from insonate_core.learning.trunk import as_input
-from insonate_core.learning.weights import best_device
 from insonate_core.simulate.anatomy import SUBJECT_SHARES
 from insonate_core.simulate.chance import Rng, chance, log_uniform, weighted
 from insonate_core.simulate.colour import FlowTruth
@@ -58,32 +57,32 @@ def _warped(values: Array, source: Grid, target: Grid, interpolation: int) -> Ar
     return cv2.warpAffine(values, np.array([[dx, 0, x], [0, dy, y]]), target.shape[::-1], flags=interpolation)
 
 
-def _varied(rng: Rng, example: Example, size: int) -> tuple[Image, Target]:
+def _varied(rng: Rng, example: Example, size: int, site_count: int) -> tuple[Image, Array, Array, Array]:
     """The example shifted, zoomed, retoned and perhaps mirrored. Turning it would break the beam's physics."""
     whole, flow = example.grid.box, example.flow
     side = whole.width * rng.uniform(0.72, 0.97)
     x, y = whole.centre + rng.uniform(-0.4, 0.4, 2) * (whole.width - side)
     grid = Grid(Box.around((x, y), side), size, size)
-    image = retoned(rng, _warped(unpacked(example.jpeg), example.grid, grid, cv2.INTER_LINEAR))
+    image = refocused(rng, retoned(rng, _warped(unpacked(example.jpeg), example.grid, grid, cv2.INTER_LINEAR)))
     under = _warped(flow.under, flow.grid, grid, cv2.INTER_NEAREST)
-    axes = _warped(flow.axes.astype(np.float32), flow.grid, grid, cv2.INTER_NEAREST)
+    axes = _warped((flow.axes.astype(np.float32) * AXIS_LEVELS).astype(np.int8), flow.grid, grid, cv2.INTER_NEAREST)
     sites = grid.to_cells(np.reshape([site.box for site in flow.sites], (-1, 2))).reshape(-1, 4) + 0.5
     if chance(rng, 0.5):
         image, under, axes = cv2.flip(image, 1), cv2.flip(under, 1), cv2.flip(axes, 1)
         axes[..., 0] *= -1
         sites[:, [0, 2]] = size - sites[:, [2, 0]]
-    parts = sites.astype(np.float32), under, axes
-    return image, Target(*(torch.from_numpy(part).to(best_device()) for part in parts))
+    return image, np.array([*sites, *[NO_SITE] * (site_count - len(sites))], np.float32), under, axes
 
 
 def teach(network: GateNetwork, examples: Sequence[Example], schedule: Schedule, resume: Path | None) -> None:
-    def losses(rng: Rng, batch: list[Example]) -> dict[str, Tensor]:
-        images, targets = zip(*(_varied(rng, example, network.preset.input_px) for example in batch), strict=True)
-        return gate_losses(network, as_input(np.stack(images), best_device()), list(targets))
+    def losses(images: Tensor, sites: Tensor, under: Tensor, axes: Tensor) -> dict[str, Tensor]:
+        return gate_losses(network, as_input(images, images.device), Targets(sites, under, axes))
 
-    fit(network, examples, losses, schedule, resume)
+    site_count = max(1, *(len(example.flow.sites) for example in examples))
+    draw = drawing(examples, lambda rng, example: _varied(rng, example, network.preset.input_px, site_count))
+    fit(network, draw, losses, schedule, resume)
 
 
 def train_gates(network: GateNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
-    examples = stored(lambda seed: simulated_example(seed, backgrounds), count, work / "colour")
+    examples = stored(lambda seed: simulated_example(seed, backgrounds), count, work / "colour", schedule.workers)
     teach(network, examples, schedule, work / "gates.checkpoint")

@@ -4,21 +4,21 @@ import io
 import logging
 import pickle
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader
 
 from insonate_core.folders import write_atomically
-from insonate_core.geometry import Array, Image, resized
-from insonate_core.learning.weights import best_device, placed
+from insonate_core.geometry import Array
+from insonate_core.learning.weights import OutOfMemory, best_device, placed, within_memory
 
 log = logging.getLogger(__name__)
-_SHARD = 500
+_SHARD = 250
 _CHECKPOINT_S = 20
 _REPORTS = 50
 
@@ -35,6 +35,8 @@ class Schedule:
     """The papers' way instead: SGD with momentum, its rate multiplied by a factor every so many steps."""
     keeps_statistics: bool = False
     """Leaves batch normalisation's statistics alone, as fine-tuning on a few scans must."""
+    workers: int = 0
+    """Forked processes that prepare examples, to keep a GPU busy. They do not change the result."""
 
     def rate_at(self, step: int) -> float:
         if self.sgd_decay:
@@ -63,27 +65,73 @@ def _cpu_has_bfloat16() -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def stored[T](make: Callable[[int], T], count: int, folder: Path) -> list[T]:
+def made[T](make: Callable[[int], T], numbers: range, workers: int) -> Iterable[T]:
+    """`make` of each number, in order."""
+    return DataLoader(
+        numbers,  # type: ignore[arg-type]
+        batch_size=None,
+        collate_fn=make,  # type: ignore[arg-type]
+        num_workers=workers,
+        multiprocessing_context="fork" if workers else None,
+    )
+
+
+def stored[T](make: Callable[[int], T], count: int, folder: Path, workers: int) -> list[T]:
     """`make(0)` to `make(count - 1)`, kept in `folder` so that a run that resumes need not simulate them again."""
-    folder.mkdir(parents=True, exist_ok=True)
-    examples: list[T] = []
-    for start in range(0, count, _SHARD):
+
+    def shard(start: int) -> Path:
         end = min(count, start + _SHARD)
         if not (path := folder / f"{start}-{end}.pickle").exists():
             write_atomically(path, pickle.dumps([make(index) for index in range(start, end)]))
             log.info("simulated %d of %d", end, count)
-        examples += pickle.loads(path.read_bytes())
-    return examples
+        return path
+
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = made(shard, range(0, count, _SHARD), workers)
+    return [example for path in paths for example in pickle.loads(path.read_bytes())]
 
 
-def fit[T](
+def drawing[T](
+    examples: Sequence[T], varied: Callable[[np.random.Generator, T], tuple[Array, ...]]
+) -> Callable[[np.random.Generator], tuple[Array, ...]]:
+    return lambda rng: varied(rng, examples[int(rng.integers(len(examples)))])
+
+
+def _gradients(
+    network: nn.Module, losses: Callable[..., dict[str, Tensor]], batch: list[Tensor], size: int
+) -> tuple[dict[str, Tensor], int]:
+    """From as many of the first `size` examples as the GPU can hold, halving until it can."""
+    while True:
+        network.zero_grad()
+        try:
+            with within_memory():
+                parts = losses(*(tensor[:size].to(best_device()) for tensor in batch))
+                torch.stack(list(parts.values())).sum().backward()
+        except OutOfMemory:
+            if size == 1:
+                raise
+            log.info("The GPU is short of memory, so batches are now of %d.", size := size // 2)
+        else:
+            return parts, size
+
+
+def fit(
     network: nn.Module,
-    examples: Sequence[T],
-    losses: Callable[[np.random.Generator, list[T]], dict[str, Tensor]],
+    draw: Callable[[np.random.Generator], tuple[Array, ...]],
+    losses: Callable[..., dict[str, Tensor]],
     schedule: Schedule,
     checkpoint: Path | None,
 ) -> None:
-    """Goes on from `checkpoint` if it exists. Each step has its own seed, so resuming changes nothing."""
+    """`draw` gives one example's arrays, and `losses` takes a batch of each.
+
+    Goes on from `checkpoint` if it exists. Each step has its own seed, so resuming changes nothing.
+    """
+
+    def batch(step: int) -> list[Tensor]:
+        rng = np.random.default_rng([schedule.seed, step])
+        examples = [draw(rng) for _ in range(schedule.batch)]
+        return [torch.from_numpy(np.stack(arrays)) for arrays in zip(*examples, strict=True)]
+
     placed(network).train()
     for layer in network.modules():
         if schedule.keeps_statistics and isinstance(layer, nn.BatchNorm2d):
@@ -93,58 +141,27 @@ def fit[T](
         if schedule.sgd_decay
         else torch.optim.AdamW(network.parameters(), weight_decay=0.03, betas=(0.9, 0.98), fused=True)
     )
-    done, recent, saved_at = 0, list[list[float]](), time.monotonic()
+    done, recent, saved_at = 0, list[Tensor](), time.monotonic()
     if checkpoint and checkpoint.exists():
         weights, moments, done = torch.load(checkpoint, map_location=best_device())
         network.load_state_dict(weights)
         optimiser.load_state_dict(moments)
-    for step in range(done + 1, schedule.steps + 1):
+    steps, held = range(done + 1, schedule.steps + 1), schedule.batch
+    for step, tensors in zip(steps, made(batch, steps, schedule.workers), strict=True):
         optimiser.param_groups[0]["lr"] = schedule.rate_at(step)
-        rng = np.random.default_rng([schedule.seed, step])
-        torch.manual_seed(rng.integers(2**31))
-        parts = losses(rng, [examples[index] for index in rng.integers(len(examples), size=schedule.batch)])
-        optimiser.zero_grad()
-        torch.stack(list(parts.values())).sum().backward()
+        torch.manual_seed(schedule.seed * schedule.steps + step)
+        parts, held = _gradients(network, losses, tensors, held)
         if nn.utils.clip_grad_norm_(network.parameters(), 5).isfinite():
             optimiser.step()
-        recent.append([part.item() for part in parts.values()])
+        recent.append(torch.stack(list(parts.values())).detach())
         last = step == schedule.steps
         if checkpoint and (last or time.monotonic() - saved_at > _CHECKPOINT_S):
             content, saved_at = io.BytesIO(), time.monotonic()
             torch.save((network.state_dict(), optimiser.state_dict(), step), content)
             write_atomically(checkpoint, content.getvalue())
         if last or step % max(1, schedule.steps // _REPORTS) == 0:
-            means = dict(zip(parts, np.mean(recent, axis=0).tolist(), strict=True))
+            means = dict(zip(parts, torch.stack(recent).mean(dim=0).tolist(), strict=True))
             text = "  ".join(f"{name} {value:.3f}" for name, value in means.items())
             log.info("step %d of %d: %s", step, schedule.steps, text, extra={"step": Step(step, schedule.steps, means)})
             recent.clear()
     network.eval()
-
-
-def packed(image: Image, quality: int = 95, *, full_colour: bool = True) -> Array:
-    """The image as JPEG bytes."""
-    chroma = cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444 if full_colour else cv2.IMWRITE_JPEG_SAMPLING_FACTOR_420
-    options = [cv2.IMWRITE_JPEG_QUALITY, quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, chroma]
-    return cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR), options)[1]
-
-
-def unpacked(data: Array) -> Image:
-    return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR_RGB))
-
-
-def worn(rng: np.random.Generator, image: Image) -> Image:
-    """The image at the same size, as it may look after being shrunk or saved as JPEG."""
-    height, width = image.shape[:2]
-    if rng.random() < 0.3:
-        scale = rng.uniform(0.5, 0.95)
-        image = resized(image, width * scale, height * scale)
-    if rng.random() < 0.55:
-        image = unpacked(packed(image, int(rng.integers(45, 96)), full_colour=False))
-    return resized(image, width, height)
-
-
-def retoned(rng: np.random.Generator, image: Image) -> Image:
-    """The image with its brightness, contrast and colour balance shifted a little."""
-    levels = np.linspace(0, 1, 256)[:, None] ** np.exp(rng.normal(0, 0.14))
-    table = levels * 255 * rng.uniform(0.82, 1.12) * rng.normal(1, 0.015, 3) + rng.uniform(-6, 12) * rng.random()
-    return cv2.LUT(image, np.clip(table, 0, 255).astype(np.uint8)[None])

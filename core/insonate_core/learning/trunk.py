@@ -11,7 +11,7 @@ from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.ops import Conv2dNormActivation
 
 from insonate_core.geometry import Array
-from insonate_core.learning.weights import placed
+from insonate_core.learning.weights import best_device, placed
 
 STRIDE = 4
 _NAME = "mobilenetv4_conv_small.e2400_r224_in1k"
@@ -32,11 +32,11 @@ class _FullPrecision(nn.Module):
 def ease_training(network: nn.Module) -> None:
     """Halves a MobileNet's training time on a CPU, where a few depthwise gradients cost as much as all the rest.
 
-    The 5 x 5 filters keep ImageNet's values. Strided ones stay out of mixed precision, where they are 25 times slower.
+    On one, the 5 x 5 filters keep their values. Strided ones stay out of mixed precision, which slows them 25 times.
     """
     for name, layer in list(network.named_modules()):
         if isinstance(layer, nn.Conv2d) and layer.groups > 1:
-            layer.requires_grad_(layer.kernel_size == (3, 3))
+            layer.requires_grad_(layer.kernel_size == (3, 3) or best_device().type != "cpu")
             if layer.stride != (1, 1):
                 network.set_submodule(name, _FullPrecision(layer))
 
@@ -63,7 +63,7 @@ class Trunk(nn.Module):
         self.out_channels = out_channels
         self.stem = nn.Sequential(parts["conv_stem"], parts["bn1"])
         self.stages = nn.ModuleList(list(parts["blocks"].children())[: len(_STAGE_CHANNELS)])
-        self.stem.requires_grad_(False)  # general enough as they are, and the costliest to train
+        self.stem.requires_grad_(best_device().type != "cpu")  # the costliest to train, and general enough as it is
         ease_training(self.stages)
         widths = (out_channels, *_STAGE_CHANNELS[1:])
         self.context = nn.Linear(2 * widths[-1], widths[-1])
@@ -90,6 +90,6 @@ class Trunk(nn.Module):
         return cast(Tensor, features)
 
 
-def as_input(images: Array, device: torch.device) -> Tensor:
+def as_input(images: Array | Tensor, device: torch.device) -> Tensor:
     """A batch of RGB byte images, scaled as ImageNet networks expect."""
-    return (torch.from_numpy(images).to(device).permute(0, 3, 1, 2).float() - 114) / 58
+    return (torch.as_tensor(images, device=device).permute(0, 3, 1, 2).float() - 114) / 58

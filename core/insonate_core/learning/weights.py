@@ -1,6 +1,8 @@
 """Weights files, and the device that they run on."""
 
-from collections.abc import Mapping
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -23,7 +25,24 @@ def device_name() -> str:
     device = best_device()
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
+    if device.type == "cpu" and shutil.which("nvidia-smi"):
+        return "CPU (this build of torch cannot use the NVIDIA card: see Installing in the manual)"
     return "Apple GPU" if device.type == "mps" else device.type.upper()
+
+
+class OutOfMemory(InsonateError):
+    pass
+
+
+@contextmanager
+def within_memory() -> Iterator[None]:
+    """Each kind of GPU has its own exception for this, but they all say the same."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "out of memory" not in str(error):
+            raise
+        raise OutOfMemory("The GPU has run out of memory: close other programs that use it, and try again.") from None
 
 
 def save_weights(network: nn.Module, path: Path, recipe: Mapping[str, object]) -> None:
@@ -46,6 +65,7 @@ def load_weights[N: nn.Module](network: N, path: Path) -> N:
     return placed(network).eval()
 
 
+@within_memory()
 def placed[N: nn.Module](network: N) -> N:
     """On the best device, with its 2D filters laid out as that device's quickest convolutions want them."""
     for parameter in network.to(best_device()).parameters():

@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from insonate_core.geometry import Array, Box, Grid, Image, Segment, point_of, resized
-from insonate_core.learning.loop import packed, worn
+from insonate_core.learning.pictures import packed, worn
 from insonate_core.screen.networks import Part, map_grid, ribbon, ribbon_transform, shrunk
 from insonate_core.simulate import palettes
 from insonate_core.simulate.chance import Rng, chance, pick, texture, weighted
+from insonate_core.simulate.clutter import clutter
 from insonate_core.simulate.pen import Font, Pen, fill, paste
 from insonate_core.simulate.screens import Mode, Screen, simulate_screen
 from insonate_core.simulate.tissue import Backgrounds, random_still
@@ -112,6 +113,8 @@ def _on_page(rng: Rng, image: Image, kept: Box) -> tuple[Image, Box]:
 def _not_a_scan(rng: Rng, backgrounds: Backgrounds) -> Image:
     """Colours, edges, charts and text that belong to no scanner."""
     shape = 384, 512
+    if chance(rng, 0.45):
+        return clutter(rng, *shape[::-1])
     fields = [
         texture(rng, shape, 2 ** rng.uniform(2, 8)) + texture(rng, shape, 2 ** rng.uniform(1, 5)) * 0.3 for _ in "rgb"
     ]
@@ -137,7 +140,7 @@ def _not_a_scan(rng: Rng, backgrounds: Backgrounds) -> Image:
 def layout_example(index: int, backgrounds: Backgrounds) -> LayoutExample:
     rng = np.random.default_rng([_LAYOUT_SEEDS, index])
     maps = np.zeros((len(Part), *map_grid(Box(0, 0, 1, 1)).shape), np.float32)
-    if chance(rng, 0.04):
+    if chance(rng, 0.06):
         image = _not_a_scan(rng, backgrounds)
     elif backgrounds and chance(rng, 0.06):
         image = cv2.applyColorMap(random_still(rng, backgrounds), palettes.random_image_tint(rng)[:, None])

@@ -11,7 +11,7 @@ import torch
 
 from insonate_core.geometry import Array, Box, Grid, Image, Point, Segment, point_of, unit
 from insonate_core.learning.trunk import as_input, for_running
-from insonate_core.learning.weights import best_device, load_weights
+from insonate_core.learning.weights import best_device, load_weights, within_memory
 from insonate_core.scans import StripRegion
 from insonate_core.screen.beam import find_beam
 from insonate_core.screen.layout import Colour, Layout
@@ -45,6 +45,7 @@ def cursor_network() -> CursorNetwork:
     return for_running(load_weights(CursorNetwork(), WEIGHTS / "cursor.safetensors"))
 
 
+@within_memory()
 @torch.inference_mode()
 def find_layout(image: Image, declared: StripRegion | None = None) -> Layout:
     if min(image.shape[:2]) < _SMALLEST_PX:

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
 from torch import Tensor
 from torch.nn import functional
 
 from insonate_core.geometry import Array, Image
-from insonate_core.learning.loop import Schedule, fit, mixed_precision, retoned, stored, unpacked
+from insonate_core.learning.loop import Schedule, drawing, fit, mixed_precision, stored
+from insonate_core.learning.pictures import refocused, retoned, unpacked
 from insonate_core.learning.trunk import as_input
-from insonate_core.learning.weights import best_device
 from insonate_core.screen.examples import CursorExample, LayoutExample, cursor_examples, layout_example
 from insonate_core.screen.networks import RIBBON_LENGTH, RIBBON_STRIDE, CursorNetwork, LayoutNetwork, Part
 from insonate_core.simulate.chance import Rng, chance
@@ -23,7 +22,7 @@ _PART_WEIGHTS = dict(zip(Part, (1, 5, 6, 5, 40, 40, 30, 25, 250), strict=True))
 
 
 def _varied_screen(rng: Rng, example: LayoutExample) -> tuple[Image, Array]:
-    image = retoned(rng, unpacked(example.jpeg))
+    image = refocused(rng, retoned(rng, unpacked(example.jpeg)))
     maps = np.reshape(
         np.asarray(cv2.imdecode(example.maps_png, cv2.IMREAD_GRAYSCALE)), (len(Part), len(image) // 2, -1)
     )
@@ -36,23 +35,20 @@ def _varied_screen(rng: Rng, example: LayoutExample) -> tuple[Image, Array]:
 
 
 def train_layout(network: LayoutNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
-    device = best_device()
-
-    def losses(rng: Rng, batch: list[LayoutExample]) -> dict[str, Tensor]:
-        images, maps = map(np.stack, zip(*(_varied_screen(rng, example) for example in batch), strict=True))
+    def losses(images: Tensor, maps: Tensor) -> dict[str, Tensor]:
         with mixed_precision():
-            logits = network(as_input(images, device))
-        wanted = torch.from_numpy(maps).to(device) / 255
+            logits = network(as_input(images, images.device))
         logits = logits.float().contiguous()
-        each = functional.binary_cross_entropy_with_logits(logits, wanted, reduction="none").mean(dim=(0, 2, 3))
+        each = functional.binary_cross_entropy_with_logits(logits, maps / 255, reduction="none").mean(dim=(0, 2, 3))
         return {part.name.lower(): each[part] * weight for part, weight in _PART_WEIGHTS.items()}
 
-    examples = stored(lambda index: layout_example(index, backgrounds), count, work / "screens")
-    fit(network, examples, losses, schedule, work / "layout.checkpoint")
+    examples = stored(lambda index: layout_example(index, backgrounds), count, work / "screens", schedule.workers)
+    fit(network, drawing(examples, _varied_screen), losses, schedule, work / "layout.checkpoint")
 
 
 def _varied_ribbon(rng: Rng, example: CursorExample) -> tuple[Image, Array]:
-    image, wanted = retoned(rng, unpacked(example.jpeg)), np.zeros(RIBBON_LENGTH // RIBBON_STRIDE + 1, np.float32)
+    image = refocused(rng, retoned(rng, unpacked(example.jpeg)))
+    wanted = np.zeros(RIBBON_LENGTH // RIBBON_STRIDE + 1, np.float32)
     shift = int(rng.integers(RIBBON_STRIDE))
     image = np.roll(image[:, :: rng.choice([-1, 1])], shift, axis=0)
     if example.gate_row is None:
@@ -64,13 +60,16 @@ def _varied_ribbon(rng: Rng, example: CursorExample) -> tuple[Image, Array]:
 
 
 def train_cursor(network: CursorNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
-    device = best_device()
-
-    def losses(rng: Rng, batch: list[CursorExample]) -> dict[str, Tensor]:
-        ribbons, wanted = map(np.stack, zip(*(_varied_ribbon(rng, example) for example in batch), strict=True))
+    def losses(ribbons: Tensor, wanted: Tensor) -> dict[str, Tensor]:
         with mixed_precision():
-            logits = network(as_input(ribbons, device))
-        return {"gate": functional.cross_entropy(logits.float(), torch.from_numpy(wanted).to(device))}
+            logits = network(as_input(ribbons, ribbons.device))
+        return {"gate": functional.cross_entropy(logits.float(), wanted)}
 
-    groups = stored(lambda index: cursor_examples(index, backgrounds), count, work / "cursors")
-    fit(network, list(chain.from_iterable(groups)), losses, schedule, work / "cursor.checkpoint")
+    groups = stored(lambda index: cursor_examples(index, backgrounds), count, work / "cursors", schedule.workers)
+    fit(
+        network,
+        drawing(list(chain.from_iterable(groups)), _varied_ribbon),
+        losses,
+        schedule,
+        work / "cursor.checkpoint",
+    )

@@ -8,6 +8,7 @@ import numpy as np
 
 from insonate_core.geometry import Array, resized
 from insonate_core.simulate.chance import Rng, blurred, chance, log_uniform, pick, ramp, texture, weighted
+from insonate_core.simulate.clutter import clutter
 from insonate_core.simulate.heads import Head, Pose
 from insonate_core.simulate.pen import Font
 from insonate_core.terms import Plane, Quality
@@ -129,7 +130,9 @@ def bad_pose(rng: Rng) -> Pose:
 
 
 def no_scan(rng: Rng) -> Frame:
-    """Noise, or nothing."""
+    """A photograph, noise, or nothing."""
+    if chance(rng, 0.6):
+        return Frame(clutter(rng, 200, 150)[..., 0].copy(), Quality.UNQUALIFIED, head=False)
     grain = log_uniform(rng, 1, 30)
     level = rng.uniform(0, 150) + texture(rng, (150, 200), grain, grain * rng.uniform(0.4, 1)) * rng.uniform(0, 70)
     return Frame(np.clip(level * chance(rng, 0.9), 0, 255).astype(np.uint8), Quality.UNQUALIFIED, head=False)

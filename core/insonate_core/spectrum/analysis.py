@@ -61,6 +61,7 @@ class Analysis:
         # A baseline put too low lifts absent flow off it, so a guessed or a distant one needs a wide margin.
         least = max(2 * forward.gap, 0 if strip.sure else thresholds.UNSURE_BASELINE_SHARE * rhythm.velocity.max())
         doubtful = any(0 < diastole.velocity < least for diastole in diastoles)
+        doubtful |= len(diastoles) < 2  # flow can come and go, so one diastole cannot vouch for the rest
         flows = tuple(diastole.flow for diastole in diastoles if not (doubtful and diastole.flow is Flow.PRESENT))
         self._found = replace(self._found, waveforms=waveforms, diastoles=flows, reversal_hidden=hidden)
 

@@ -88,12 +88,16 @@ def _without_ink(patch: Image, fineness: int) -> Array:
 
 def _swept_columns(level: Array) -> slice:
     """A frozen strip may be blank from some column on, or up to one. Blank is not absent flow."""
-    activity = np.sort(level[::2], axis=0)[-max(1, len(level) // 50)].astype(np.float32) - np.min(level)
+    ranked = np.sort(level[::2], axis=0)
+    activity, sliver = ranked[[-max(1, len(level) // 50), -1]].astype(np.float32) - np.min(level)
     inset = len(activity) // 60  # the axes may be just inside the strip
-    active = inset + np.flatnonzero(activity[inset : -inset or None] > 0.35 * np.percentile(activity, 85))
+    least = 0.35 * np.percentile(activity, 85)
+    active = inset + np.flatnonzero(activity[inset : -inset or None] > least)
     if not active.size:
         return slice(0, len(activity))
     start, stop = int(active[0]), int(active[-1]) + 1
+    if stop < len(activity) - inset:  # flow that ebbs away is followed to its tip
+        stop += int(np.argmin(sliver[stop : stop + 2 * inset + 1] > least))
     return slice(
         start if start > inset else inset // 3, stop if stop < len(activity) - inset else stop + inset * 2 // 3
     )
