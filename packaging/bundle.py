@@ -15,6 +15,7 @@ from insonate_resources import ICON
 
 HERE = Path(__file__).resolve().parent
 BUILD, BUNDLE = HERE.parent / "build", HERE.parent / "dist" / "insonate"
+_TORCHVISION = Path(sysconfig.get_path("platlib"), "torchvision")
 _LICENCE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 
 # What PyInstaller cannot find by following imports.
@@ -22,7 +23,11 @@ _OPTIONS = {
     "--collect-submodules": ["insonate_core", "insonate_app", "pydicom.pixels"],
     "--collect-data": ["insonate_resources"],
     "--collect-all": ["rapidocr", "openjpeg"],
-    "--collect-binaries": ["torchvision"],
+    "--add-binary": [
+        *(f"{path}:torchvision" for path in _TORCHVISION.iterdir() if path.suffix in (".so", ".pyd")),
+        # Python's own OpenSSL, where it has one: the system's may be too old for it.
+        *(f"{path}:." for name in ("ssl", "crypto") for path in Path(sys.base_prefix).glob(f"lib/lib{name}.so.*")),
+    ],
     "--copy-metadata": ["insonate", "pylibjpeg-openjpeg"],
     "--exclude-module": ["triton", "tkinter", "pytest", "mypy", "hypothesis"],
 }

@@ -1,5 +1,6 @@
 """The bundle's program."""
 
+import logging
 import multiprocessing
 import sys
 
@@ -7,4 +8,5 @@ from insonate_app.cli import main
 
 if __name__ == "__main__":
     multiprocessing.freeze_support()  # an audit's workers are this program too
+    logging.getLogger("torch.utils.flop_counter").disabled = True  # it misses triton, which only compiling needs
     sys.exit(main())

@@ -1,5 +1,6 @@
 """Insonate as a library: `assess(path)` judges a scan. See `docs/library.md`."""
 
+import os
 from typing import TYPE_CHECKING
 
 from insonate_core.errors import InsonateError, UnreadableScan
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
     from insonate_core.labels.model import Corrections, Labels
     from insonate_core.models import Models
     from insonate_core.reports.record import as_record
+
+# Before torch loads. By default its threads spin while they wait, which is 30 times slower if one core of two is busy.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 __all__ = ["Assessment", "Corrections", "InsonateError", "Labels", "Models", "UnreadableScan", "as_record", "assess"]
 

@@ -198,3 +198,20 @@ def test_an_unexpected_fault_is_told_and_logged_without_the_scans_name(launch, s
     log = (data_folder / "faults.log").read_text()
     assert "KeyError" in log
     assert "Quillfeather" not in log
+
+
+@pytest.mark.parametrize("word", ["good", "cord-clip", "brain"])
+def test_closing_in_the_middle_of_work_ends_it(launch, sample, qtbot, data_folder, word):
+    driver = launch(sample(word), wait=False)
+    qtbot.waitUntil(lambda: driver.session.assessor.working_on is not None)
+    assert driver.window.close()
+    assert not (data_folder / "faults.log").exists()  # and `launch` checks that no thread is left
+
+
+def test_a_scan_that_vanishes_is_named_and_the_rest_go_on(launch, sample):
+    driver = launch(sample("good", "a.webp"), gone := sample("steep", "b.webp"))
+    gone.unlink()
+    driver.press("D")
+    assert driver.session.current.error == "The file does not exist."
+    driver.press("A")
+    assert driver.session.doppler.spectrum.waveforms

@@ -11,6 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
+import insonate_core  # noqa: F401  (before torch, as in the product)
+
+# isort: split
 import numpy as np
 import torch
 from torchvision.models.detection import fasterrcnn_resnet50_fpn
@@ -22,8 +25,10 @@ from insonate_core.assessment.doppler import Observation
 from insonate_core.brain import agents
 from insonate_core.brain.scoring import score_clip
 from insonate_core.gates import detector
-from insonate_core.gates.model import PAPER, GateNetwork
+from insonate_core.gates.model import FAST, PAPER, GateNetwork
+from insonate_core.gates.training import simulated_example, teach
 from insonate_core.geometry import Box
+from insonate_core.learning.loop import Schedule
 from insonate_core.learning.weights import placed
 from insonate_core.models import Task, shipped
 from insonate_core.scans import open_scan
@@ -110,6 +115,14 @@ def brain(folder):
         report(f"64 brain frames at {size[1]}p", seconds(assess, [path] * 3), seconds(by_paper, [path], warm=False))
 
 
+def fine_tuning():
+    examples, times = [simulated_example(seed, ()) for seed in range(32)], []
+    for preset, steps, batch in ((FAST, 8, 16), (PAPER, 2, 2)):
+        network, schedule = GateNetwork(preset), Schedule(steps, batch, 1e-5, keeps_statistics=True)
+        times.append(seconds(lambda n, s=schedule: teach(n, examples, s, None), [network]) / steps / batch)
+    report("Fine-tuning, per image", *times)
+
+
 def launches(scan):
     qt = seconds(lambda _: python("-c", "import PySide6.QtWidgets, pyqtgraph"), [0, 1])
     models = seconds(lambda _: python("-c", "import torch, torchvision, timm"), [0, 1])
@@ -129,4 +142,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         scan = doppler(Path(name))
         brain(Path(name))
+        fine_tuning()
         launches(scan)

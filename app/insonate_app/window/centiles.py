@@ -24,7 +24,7 @@ class Centiles(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._offered, self._drawn = session, 0, tuple[object, ...]()
-        self.age, self.chart, self.offer = QLineEdit(placeholderText="Age: 32+4"), QComboBox(), QPushButton()
+        self.age, self.chart, self.offer = QLineEdit(placeholderText="Age: weeks+days"), QComboBox(), QPushButton()
         self.age.setAccessibleName("Gestational age")
         self.chart.addItems([TITLES[chart] for chart in Chart])
         self.note, self.plot = theme.label(), pg.PlotWidget(background=theme.PANEL)

@@ -1,5 +1,6 @@
 """The main window, which puts the parts together."""
 
+import sys
 from importlib.metadata import version
 from pathlib import Path
 
@@ -41,6 +42,7 @@ _SHORT_NAMES = {"Vessel direction": "Vessel", "Mark done, and go on": "Done"}
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
+        sys.setswitchinterval(0.0005)  # a repaint takes the interpreter's lock back from the lanes many times
         self.setAcceptDrops(True)
         self.setWindowTitle("Insonate")
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 1000)))
@@ -88,7 +90,7 @@ class MainWindow(QMainWindow):
         self.panel.pointed.connect(self.canvas.highlight)
         self.panel.overrule_wanted.connect(self.edits.overrule)
         self._loading = Lane(self)
-        self._loading.run(workers.device, lambda name: self.device.setText(f"Running on: {name}"), self.device.setText)
+        self._loading.run(workers.load, lambda name: self.device.setText(f"Running on: {name}"), self.device.setText)
         self._refresh()
 
     def _build_menus(self) -> None:

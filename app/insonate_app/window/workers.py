@@ -1,5 +1,6 @@
 """The slow work, as jobs for lanes. Each class is used by one thread, which is also where its imports happen."""
 
+import gc
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -124,7 +125,10 @@ def plane_pictures(path: Path, frames: Iterable[tuple[Plane, int]]) -> dict[Plan
         return {plane: as_qimage(scan.frame(number), _PLANE_THUMBNAIL_PX) for plane, number in frames}
 
 
-def device() -> str:
+def load() -> str:
+    """Imports the assessment, and names the device that it runs on."""
+    from insonate_core import assess  # noqa: F401
     from insonate_core.learning.weights import device_name
 
+    gc.freeze()  # or each full collection would hold the window while it looked through torch's objects
     return device_name()

@@ -1,6 +1,7 @@
 """Weights files, and the device that they run on."""
 
 import shutil
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -45,23 +46,30 @@ def within_memory() -> Iterator[None]:
         raise OutOfMemory("The GPU has run out of memory: close other programs that use it, and try again.") from None
 
 
+def _checksum(tensors: Mapping[str, torch.Tensor]) -> str:
+    """A flipped bit would otherwise load, and give wrong verdicts."""
+    return str(zlib.crc32(b"".join(name.encode() + tensors[name].numpy().tobytes() for name in sorted(tensors))))
+
+
 def save_weights(network: nn.Module, path: Path, recipe: Mapping[str, object]) -> None:
     """Stores the weights at half precision, with the recipe that made them."""
     tensors = {
         name: (tensor.half() if tensor.ndim > 1 else tensor).cpu().contiguous()
         for name, tensor in network.state_dict().items()
     }
-    about = {"format_version": FORMAT_VERSION, "network": type(network).__name__}
+    about = {"format_version": FORMAT_VERSION, "network": type(network).__name__, "crc32": _checksum(tensors)}
     write_atomically(path, save(tensors, about | {name: str(value) for name, value in recipe.items()}))
 
 
 def load_weights[N: nn.Module](network: N, path: Path) -> N:
     """The network with these weights, ready to run on the best device."""
-    read_about(path)
+    about = read_about(path)
     try:
-        network.load_state_dict(load_file(path))
+        network.load_state_dict(tensors := load_file(path))
     except (OSError, SafetensorError, RuntimeError) as error:
         raise InsonateError(f"The model file {path.name} is damaged, or is for another network.") from error
+    if about.get("crc32") != _checksum(tensors):
+        raise InsonateError(f"The model file {path.name} is damaged.")
     return placed(network).eval()
 
 

@@ -1,5 +1,6 @@
 """PNG, JPEG, TIFF, BMP and WebP."""
 
+import warnings
 from pathlib import Path
 
 import cv2
@@ -12,6 +13,8 @@ from insonate_core.geometry import Image
 from insonate_core.scans.scan import MOST_PIXELS, UNTIMED_FRAME_S, Scan, as_bytes, check_size
 
 _FORMATS = "PNG", "JPEG", "TIFF", "BMP", "WEBP"
+
+warnings.simplefilter("ignore", PIL.Image.DecompressionBombWarning)  # our own limit is lower
 
 
 class Picture(Scan):
