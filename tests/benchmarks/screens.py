@@ -16,7 +16,8 @@ from insonate_core.terms import Flow, Measure
 def outcomes(screen, *, text):
     """Each check's name, and whether it is right, or None where the product gives no answer."""
     view, strip, observation = screen.view, screen.strip, Observation(screen.image)
-    frame = observation.judge(Labels(), 0, observation.text if text else None)
+    unsure = observation.layout.strip and not observation.layout.strip.sure  # the axis numbers then place its baseline
+    frame = observation.judge(Labels(), 0, observation.text if text or unsure else None)
     beam, gate, spectrum = (frame.beam, frame.gate, frame.spectrum) if frame else (None,) * 3
     if view.outlined:
         box = view.colour_box
@@ -51,7 +52,7 @@ def main():
     parser.add_argument("--count", type=int, default=1000)
     parser.add_argument("--first", type=int, default=700_000, help="the first seed")
     parser.add_argument("--familiar", action="store_true", help="the arrangements that the networks were trained on")
-    parser.add_argument("--text-every", type=int, default=5, help="reading text is slow, so only some screens get it")
+    parser.add_argument("--text-every", type=int, default=5, help="reading text is slow, so scales are only sampled")
     parser.add_argument("--backgrounds", type=Path, default=Path("../shared/data/planes-test"))
     options = parser.parse_args()
     backgrounds, results = sorted(options.backgrounds.glob("*.jpg")), defaultdict(dict)

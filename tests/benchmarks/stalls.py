@@ -68,7 +68,7 @@ def main(folder):
         wait(until=lambda p=path: session.current.path == p and session.shown and not session.current.stale)
         if number in (100, 500, 1000):
             threads = len(list(Path("/proc/self/task").iterdir()))
-            print(f"After {number} scans: {resident_mb(os.getpid()):.0f} MB, {threads} threads")
+            print(f"After {number} scans: {resident_mb(os.getpid()):.0f} MB, {threads} threads", flush=True)
     window.close()
 
 

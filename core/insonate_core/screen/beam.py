@@ -17,16 +17,17 @@ def find_beam(sides: list[Line], cursor: Line | None, inside: Array, cell_px: fl
     drawn = [side for side in sides if side.drawn]
     if cursor and len(sides) == 2 and _fits(beam := through([*sides, cursor]), [*sides, cursor]):
         return beam
-    pair = drawn if len(drawn) == 2 else [*drawn, cursor] if drawn and cursor and cursor.drawn else sides
-    if len(pair) < 2 or not drawn:
-        return None
-    sideways = abs(np.subtract(pair[0].middle, pair[1].middle) @ unit(pair[0].angle_deg + 90))
-    if sideways < 4 * cell_px:
-        return None
-    beam = through(pair)
-    if isinstance(beam, ParallelBeam):
-        return beam if len(drawn) == 2 else None
-    return beam if _has_arc(beam, inside, cell_px) else None
+    cursors = [cursor] if cursor and cursor.drawn else []
+    pairs = sorted(combinations(drawn + cursors, 2), key=lambda pair: sum(line.error_px for line in pair))
+    if len(drawn) == 2 and isinstance(through(drawn), ParallelBeam):  # a linear probe may steer its cursor apart
+        pairs = [(drawn[0], drawn[1])]
+    for first, second in pairs or combinations(sides if drawn else [], 2):
+        if abs(np.subtract(first.middle, second.middle) @ unit(first.angle_deg + 90)) < 4 * cell_px:
+            continue
+        beam = through([first, second])
+        if len(drawn) == 2 if isinstance(beam, ParallelBeam) else _has_arc(beam, inside, cell_px):
+            return beam
+    return None
 
 
 def through(lines: list[Line]) -> Beam:

@@ -87,7 +87,9 @@ def _cropped(rng: Rng, screen: Screen) -> Box:
     if screen.view and chance(rng, 0.1):
         image = Box.bounding(screen.view.sector.outline).within(screen.view.area)
         kept = image.grown(image.height * rng.uniform(0, 0.2))
-        return kept._replace(y1=min(kept.y1, screen.strip.box.y0) if screen.strip else kept.y1).within(whole).rounded()
+        if screen.strip and screen.strip.box.y0 >= image.y1:  # below the image, and not beside it
+            kept = kept._replace(y1=min(kept.y1, screen.strip.box.y0))
+        return kept.within(whole).rounded()
     trim = rng.uniform(0, 0.1, 4) * (rng.random(4) < 0.18) * [whole.width, whole.height, -whole.width, -whole.height]
     return Box(*(whole + trim)).rounded()
 

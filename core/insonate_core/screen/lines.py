@@ -10,6 +10,8 @@ from insonate_core.geometry import Array, Grid, Image, Point, Segment, axis_deg,
 
 _FINE = 4  # steps to a pixel, across the line
 _PIECES = 10
+_NEAR_CELLS, _FAR_CELLS = 1.3, 4.5
+_BOLD_CONTRAST = 12
 _DRAWN_CONTRAST = 2.5  # grey levels; speckle averaged along a line stays under this
 
 
@@ -19,6 +21,7 @@ class Line:
     error_px: float
     drawn: bool
     """Whether the frame's pixels bear it out."""
+    contrast: float = 0
 
     @property
     def middle(self) -> Point:
@@ -36,7 +39,14 @@ class Line:
 def find_line(heat: Array, grid: Grid, image: Image) -> Line | None:
     """The line that the map shows, top end first."""
     rough = _fit(heat, grid)
-    return _snapped(rough, image, grid.step) if rough else None
+    if rough is None:
+        return None
+    near = _snapped(rough, image, grid.step, _NEAR_CELLS)
+    if near.contrast >= _BOLD_CONTRAST:
+        return near
+    # A hairline is lost in the network's small input, and its map is then a guess from the shapes round it.
+    far = _snapped(rough, image, grid.step, _FAR_CELLS)
+    return far if far.contrast > max(1.4 * near.contrast, 2 * _DRAWN_CONTRAST) else near
 
 
 def _fit(heat: Array, grid: Grid) -> Segment | None:
@@ -60,10 +70,10 @@ def _fit(heat: Array, grid: Grid) -> Segment | None:
     return point_of(middle + along * reach.min()), point_of(middle + along * reach.max())
 
 
-def _snapped(rough: Segment, image: Image, cell_px: float) -> Line:
+def _snapped(rough: Segment, image: Image, cell_px: float, reach_cells: float) -> Line:
     """Slides and tilts the line to where a thin stroke of one ink stands out most from both its sides."""
     start, end = np.array(rough)
-    length, reach = math.dist(*rough), math.ceil(1.3 * cell_px) + 1
+    length, reach = math.dist(*rough), math.ceil(reach_cells * cell_px) + 1
     along = (end - start) / length
     across, flank = np.array([along[1], -along[0]]), max(2, round(cell_px * 0.45))
     rows, half = max(1, round(length / _PIECES)) * _PIECES, (reach + flank) * _FINE
@@ -84,4 +94,4 @@ def _snapped(rough: Segment, image: Image, cell_px: float) -> Line:
     if contrast[top, bottom] < _DRAWN_CONTRAST:
         return Line(rough, cell_px, drawn=False)
     ends = point_of(start + across * (top / _FINE - reach)), point_of(end + across * (bottom / _FINE - reach))
-    return Line(ends, 0.5 + 4 / float(contrast[top, bottom]), drawn=True)
+    return Line(ends, 0.5 + 4 / float(contrast[top, bottom]), drawn=True, contrast=float(contrast[top, bottom]))

@@ -21,11 +21,25 @@ from insonate_core.simulate.tissue import Backgrounds
 _PART_WEIGHTS = dict(zip(Part, (1, 5, 6, 5, 40, 40, 30, 25, 250), strict=True))
 
 
+def _moved(rng: Rng, image: Image, maps: Array) -> tuple[Image, Array]:
+    """Shrunk and put anywhere, so that no part is known by its usual place or size."""
+    zoom = rng.uniform(0.68, 1.08, 2)
+    corner = (1 - zoom) * rng.random(2) + rng.normal(0, 0.015, 2)
+
+    def warped(values: Array) -> Array:
+        size = values.shape[1::-1]
+        return cv2.warpAffine(values, np.column_stack([np.diag(zoom), corner * size + (zoom - 1) / 2]), size)
+
+    return warped(image), np.stack([warped(one) for one in maps])
+
+
 def _varied_screen(rng: Rng, example: LayoutExample) -> tuple[Image, Array]:
     image = refocused(rng, retoned(rng, unpacked(example.jpeg)))
     maps = np.reshape(
         np.asarray(cv2.imdecode(example.maps_png, cv2.IMREAD_GRAYSCALE)), (len(Part), len(image) // 2, -1)
     )
+    if chance(rng, 0.5):
+        image, maps = _moved(rng, image, maps)
     if chance(rng, 0.4):
         image, maps = cv2.flip(image, 1), maps[..., ::-1].copy()
         maps[[Part.LEFT_EDGE, Part.RIGHT_EDGE]] = maps[[Part.RIGHT_EDGE, Part.LEFT_EDGE]]
