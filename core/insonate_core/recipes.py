@@ -24,15 +24,23 @@ from insonate_core.simulate.tissue import Backgrounds
 @dataclass(frozen=True)
 class Recipe:
     network: Callable[[], nn.Module]
-    train: Callable[[Any, int, Backgrounds, Schedule, Path], None]
-    scenes: int
-    schedule: Schedule
+    train: Callable[[Any, range, Backgrounds, Schedule, Path], None]
+    stages: dict[range, Schedule]
+    """The seeds of the scenes that each stage learns from. Few are held in memory at once, and none is worn out."""
 
 
 RECIPES = {
-    "gates": Recipe(lambda: GateNetwork(pretrained=True), train_gates, 30_000, Schedule(13_000, 16, 2e-3)),
-    "layout": Recipe(lambda: LayoutNetwork(pretrained=True), train_layout, 11_000, Schedule(5000, 8, 3e-3)),
-    "cursor": Recipe(CursorNetwork, train_cursor, 4_000, Schedule(4000, 32, 4e-3)),
+    "gates": Recipe(
+        lambda: GateNetwork(pretrained=True),
+        train_gates,
+        {range(30_000): Schedule(13_000, 16, 2e-3), range(30_000, 42_000): Schedule(4500, 16, 1.2e-3, seed=1)},
+    ),
+    "layout": Recipe(
+        lambda: LayoutNetwork(pretrained=True),
+        train_layout,
+        {range(11_000): Schedule(5000, 8, 3e-3), range(11_000, 17_000): Schedule(4000, 8, 1.5e-3, seed=1)},
+    ),
+    "cursor": Recipe(CursorNetwork, train_cursor, {range(4000): Schedule(4000, 32, 4e-3)}),
 }
 
 
@@ -56,10 +64,11 @@ def main() -> None:
         )
     else:
         recipe = RECIPES[options.name]
-        torch.manual_seed(recipe.schedule.seed)
-        network, schedule = recipe.network(), replace(recipe.schedule, workers=options.workers)
-        recipe.train(network, recipe.scenes, backgrounds, schedule, options.work)
-        save_weights(network, out, {"preset": "fast", "scenes": recipe.scenes} | asdict(recipe.schedule))
+        torch.manual_seed(0)
+        network = recipe.network()
+        for seeds, schedule in recipe.stages.items():
+            recipe.train(network, seeds, backgrounds, replace(schedule, workers=options.workers), options.work)
+        save_weights(network, out, {"preset": "fast", "stages": recipe.stages})
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ class AuditCharts:
         self._rated = [name for name in RATED if name != "brain" or summary.counts["kind", "brain"]]
         kinds = ", ".join(f"{n:,} {words}" for kind, words in _KINDS.items() if (n := summary.counts["kind", kind]))
         page.write(
-            f"{summary.scans:,} scans: {kinds or 'none'}. {summary.skipped:,} other files were skipped.",
+            f"{summary.scans:,} scans: {kinds or 'none'}. Other files skipped: {summary.skipped:,}.",
             12,
             page.inks.muted,
         )

@@ -144,6 +144,7 @@ class TrainDialog(QDialog):
             f"Trained on {result['trained_on']} scans, and measured on {result['new']['scans']} held back. "
             "The new model stays in the Model menu, whichever you choose."
         )
+        self.table.setFixedHeight(self.table.verticalHeader().length() + self.table.horizontalHeader().height() + 8)
         self._show(self.table, self.keep, self.use)
 
     def _ended(self, code: int, status: QProcess.ExitStatus) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from insonate_core.brain.agents import FAST, BrainNetwork, Preset, VideoAgent
+from insonate_core.brain.agents import BrainNetwork, VideoAgent
 from insonate_core.brain.metrics import rates
 from insonate_core.brain.rewards import Rewards
 from insonate_core.brain.sources import Sources
@@ -19,21 +19,23 @@ from insonate_core.terms import Plane
 
 log = logging.getLogger(__name__)
 
-TEACHER = replace(FAST, name="teacher", encoder="convnext_tiny.in12k_ft_in1k")
-TEACHER_FRAMES = Schedule(2000, 64, 2e-4)
-FRAMES = Schedule(7000, 64, 1.2e-3, seed=1)
-STUDY_FRAMES = Schedule(2200, 32, 1.2e-3)
+FIRST_FRAMES = Schedule(2200, 32, 1.2e-3)
+ALL_FRAMES = Schedule(2600, 32, 8e-4, seed=1)
 CLIP_WARM_UP = Schedule(100, 6, 5e-4)
 JOINT = Schedule(120, 6, 2e-4)
 
 
-def _warmed_up(
-    preset: Preset, sources: Sources, schedule: Schedule, resume: Path, teacher: BrainNetwork | None = None
-) -> BrainNetwork:
-    torch.manual_seed(schedule.seed)
-    network = BrainNetwork(preset, pretrained=True)
-    warm_up(network, lambda rng: sources.frame(rng, preset.size), schedule, resume, teacher)
-    return network
+def _warm_up(network: BrainNetwork, sources: Sources, schedule: Schedule, workers: int, work: Path) -> None:
+    resume = work / f"brain-{schedule.seed}.checkpoint"
+    warm_up(network, lambda rng: sources.frame(rng, network.preset.size), replace(schedule, workers=workers), resume)
+
+
+def _first_stage(data: Path, work: Path, workers: int) -> tuple[BrainNetwork, Sources]:
+    """It leaves out a volume and a fifth of the patients, so that the study can use them."""
+    torch.manual_seed(FIRST_FRAMES.seed)
+    network, sources = BrainNetwork(pretrained=True), Sources.load(data, held_back=False)
+    _warm_up(network, sources, FIRST_FRAMES, workers, work)
+    return network, sources
 
 
 @torch.no_grad()
@@ -43,10 +45,8 @@ def _clips(network: BrainNetwork, sources: Sources, count: int, seed: int, worke
 
 
 def train_brain(data: Path, work: Path, workers: int) -> BrainNetwork:
-    """A larger network learns the frames first, and teaches the shipped one."""
-    sources = Sources.load(data)
-    teacher = _warmed_up(TEACHER, sources, replace(TEACHER_FRAMES, workers=workers), work / "teacher.checkpoint")
-    network = _warmed_up(FAST, sources, replace(FRAMES, workers=workers), work / "brain.checkpoint", teacher)
+    network, sources = _first_stage(data, work, workers)[0], Sources.load(data)
+    _warm_up(network, sources, ALL_FRAMES, workers, work)
     clips = _clips(network, sources, 500, 0, workers)
     train_on_clips(network, clips[:400], Rewards(), Method.WARM_UP, CLIP_WARM_UP)
     train_on_clips(network, clips[:400], Rewards(), Method.FULL, replace(JOINT, seed=1))
@@ -72,8 +72,7 @@ def _measured(network: BrainNetwork, clips: list[Encoded], method: Method) -> li
 
 def study_brain(data: Path, work: Path, workers: int) -> None:
     """Logs the ablation over three seeds, and a search of the rewards, on a volume and patients left out of it."""
-    sources, held_back = Sources.load(data, held_back=False), Sources.load(data, held_back=True)
-    first = _warmed_up(FAST, sources, replace(STUDY_FRAMES, workers=workers), work / "study.checkpoint")
+    (first, sources), held_back = _first_stage(data, work, workers), Sources.load(data, held_back=True)
     clips, unseen = _clips(first, sources, 300, 0, workers), _clips(first, held_back, 200, 1, workers)
 
     def trial(start: BrainNetwork, rewards: Rewards, method: Method, seed: int) -> list[float]:

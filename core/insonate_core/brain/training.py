@@ -49,22 +49,7 @@ def _glance_losses(glance: Glance, quality: Tensor, head: Tensor, planes: Tensor
     }
 
 
-def _taught_losses(glance: Glance, taught: Glance, named: Tensor) -> dict[str, Tensor]:
-    """The teacher's doubts say more than a label does, and it names the planes that no label tells apart."""
-    planes = functional.cross_entropy(glance.planes / 2, (taught.planes / 2).softmax(dim=1), reduction="none")
-    return {
-        "taught qualified": functional.binary_cross_entropy_with_logits(glance.qualified, taught.qualified.sigmoid()),
-        "taught plane": 4 * (planes * named).sum() / named.sum().clamp(min=1),
-    }
-
-
-def warm_up(
-    network: BrainNetwork,
-    draw: Callable[[Rng], Frame],
-    schedule: Schedule,
-    resume: Path | None,
-    teacher: BrainNetwork | None = None,
-) -> None:
+def warm_up(network: BrainNetwork, draw: Callable[[Rng], Frame], schedule: Schedule, resume: Path | None) -> None:
     """Teaches the 2D network and its heads, on frames one at a time."""
 
     def example(rng: Rng) -> tuple[Array, ...]:
@@ -72,19 +57,10 @@ def warm_up(
         labels = np.array([frame.quality, -1 if frame.head is None else frame.head], np.float32)
         return frame.pixels, labels, np.array([plane in frame.planes for plane in Plane])
 
-    def glance(by: BrainNetwork, pixels: Tensor) -> Glance:
-        with mixed_precision():
-            features = by.frames.encode(pixels)
-        return by.frames.glance(features)
-
     def losses(pixels: Tensor, labels: Tensor, planes: Tensor) -> dict[str, Tensor]:
-        own = glance(network, pixels)
-        parts = _glance_losses(own, labels[:, 0], labels[:, 1], planes)
-        if teacher is None:
-            return parts
-        with torch.no_grad():
-            taught = glance(teacher, pixels)
-        return parts | _taught_losses(own, taught, planes.any(dim=1))
+        with mixed_precision():
+            features = network.frames.encode(pixels)
+        return _glance_losses(network.frames.glance(features), labels[:, 0], labels[:, 1], planes)
 
     fit(network, example, losses, schedule, resume)
 

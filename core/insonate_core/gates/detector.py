@@ -31,7 +31,7 @@ def cached_network(model: ModelFile) -> GateNetwork:
 
 
 def _direction(axis: Array) -> tuple[float, float]:
-    """The vessel's angle, and its likely error, which grows as the axis shortens (fitted on simulated screens)."""
+    """The vessel's angle, and an error that three in four simulated vessels lie within. It grows as the axis shortens."""
     return math.degrees(math.atan2(*axis)) / 2 % 180, 5 + 30 * max(0, 1 - math.hypot(*axis))
 
 
@@ -71,7 +71,9 @@ class Detection:
         for index in np.argsort(-artery * clear):
             box = Box(*map(float, corners[index]))
             sure = artery[index] >= thresholds.SURE_SITE and clear[index] >= thresholds.LEAST_SUGGESTION_OBJECTNESS
-            directed = math.hypot(*axes[index]) >= thresholds.CUT_ACROSS_AXIS_LENGTH
+            # A doubtful direction is better than no suggestion, but no use beside a better one.
+            least = thresholds.SURE_AXIS_LENGTH if kept else thresholds.CUT_ACROSS_AXIS_LENGTH
+            directed = math.hypot(*axes[index]) >= least
             if sure and directed and all(math.dist(box.centre, s.box.centre) > _APART * s.box.width for s in kept):
                 kept.append(Suggestion(box, *_direction(axes[index]), float(artery[index] * clear[index]) ** 0.5))
         return tuple(kept[: thresholds.MOST_SUGGESTIONS])

@@ -23,7 +23,8 @@ from insonate_core.regions import regions
 from insonate_core.terms import Under
 
 CLASSES = int(Under.UNLABELLED)
-_LIKELY = 0.45
+_LIKELY = 0.75  # of the greatest likelihood, which is lower on an unfamiliar scanner
+_LEAST_LIKELY = 0.45
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def _stretches(boxes: Tensor, objectness: Tensor, preset: Preset) -> tuple[Tenso
     likely = functional.interpolate(objectness.view(1, 1, side, side), scale_factor=2, mode="bilinear")[0, 0].sigmoid()
     likelihood, sizes = likely.cpu().numpy(), (boxes[:, 2:] - boxes[:, :2]).mean(dim=1).view(side, side).cpu().numpy()
     rows = []
-    for stretch in regions(likelihood > _LIKELY, 4):
+    for stretch in regions(likelihood > max(_LEAST_LIKELY, _LIKELY * likelihood.max()), 4):
         size, (row, column) = sizes[tuple(stretch.cells.T // 2)].mean(), stretch.middle
         area = likelihood[tuple(stretch.cells.T)].sum() * (2.25 * cell_px / size) ** 2  # a box is 2.25 arteries wide
         rows.append([*Box.around(((column + 0.5) * cell_px, (row + 0.5) * cell_px), size), area / (area + 1.5)])

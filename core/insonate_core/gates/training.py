@@ -83,6 +83,6 @@ def teach(network: GateNetwork, examples: Sequence[Example], schedule: Schedule,
     fit(network, draw, losses, schedule, resume)
 
 
-def train_gates(network: GateNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
-    examples = stored(lambda seed: simulated_example(seed, backgrounds), count, work / "colour", schedule.workers)
-    teach(network, examples, schedule, work / "gates.checkpoint")
+def train_gates(network: GateNetwork, seeds: range, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
+    examples = stored(lambda seed: simulated_example(seed, backgrounds), seeds, work / "colour", schedule.workers)
+    teach(network, examples, schedule, work / f"gates-{schedule.seed}.checkpoint")

@@ -76,18 +76,18 @@ def made[T](make: Callable[[int], T], numbers: range, workers: int) -> Iterable[
     )
 
 
-def stored[T](make: Callable[[int], T], count: int, folder: Path, workers: int) -> list[T]:
-    """`make(0)` to `make(count - 1)`, kept in `folder` so that a run that resumes need not simulate them again."""
+def stored[T](make: Callable[[int], T], seeds: range, folder: Path, workers: int) -> list[T]:
+    """`make` of each seed, kept in `folder` so that a run that resumes need not simulate them again."""
 
     def shard(start: int) -> Path:
-        end = min(count, start + _SHARD)
+        end = min(seeds.stop, start + _SHARD)
         if not (path := folder / f"{start}-{end}.pickle").exists():
             write_atomically(path, pickle.dumps([make(index) for index in range(start, end)]))
-            log.info("simulated %d of %d", end, count)
+            log.info("simulated %d of %d", end - seeds.start, len(seeds))
         return path
 
     folder.mkdir(parents=True, exist_ok=True)
-    paths = made(shard, range(0, count, _SHARD), workers)
+    paths = made(shard, seeds[::_SHARD], workers)
     return [example for path in paths for example in pickle.loads(path.read_bytes())]
 
 

@@ -48,7 +48,9 @@ def _varied_screen(rng: Rng, example: LayoutExample) -> tuple[Image, Array]:
     return image, maps
 
 
-def train_layout(network: LayoutNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
+def train_layout(
+    network: LayoutNetwork, seeds: range, backgrounds: Backgrounds, schedule: Schedule, work: Path
+) -> None:
     def losses(images: Tensor, maps: Tensor) -> dict[str, Tensor]:
         with mixed_precision():
             logits = network(as_input(images, images.device))
@@ -56,8 +58,8 @@ def train_layout(network: LayoutNetwork, count: int, backgrounds: Backgrounds, s
         each = functional.binary_cross_entropy_with_logits(logits, maps / 255, reduction="none").mean(dim=(0, 2, 3))
         return {part.name.lower(): each[part] * weight for part, weight in _PART_WEIGHTS.items()}
 
-    examples = stored(lambda index: layout_example(index, backgrounds), count, work / "screens", schedule.workers)
-    fit(network, drawing(examples, _varied_screen), losses, schedule, work / "layout.checkpoint")
+    examples = stored(lambda index: layout_example(index, backgrounds), seeds, work / "screens", schedule.workers)
+    fit(network, drawing(examples, _varied_screen), losses, schedule, work / f"layout-{schedule.seed}.checkpoint")
 
 
 def _varied_ribbon(rng: Rng, example: CursorExample) -> tuple[Image, Array]:
@@ -73,17 +75,19 @@ def _varied_ribbon(rng: Rng, example: CursorExample) -> tuple[Image, Array]:
     return image[..., rng.permutation(3)] if chance(rng, 0.15) else image, wanted / wanted.sum()
 
 
-def train_cursor(network: CursorNetwork, count: int, backgrounds: Backgrounds, schedule: Schedule, work: Path) -> None:
+def train_cursor(
+    network: CursorNetwork, seeds: range, backgrounds: Backgrounds, schedule: Schedule, work: Path
+) -> None:
     def losses(ribbons: Tensor, wanted: Tensor) -> dict[str, Tensor]:
         with mixed_precision():
             logits = network(as_input(ribbons, ribbons.device))
         return {"gate": functional.cross_entropy(logits.float(), wanted)}
 
-    groups = stored(lambda index: cursor_examples(index, backgrounds), count, work / "cursors", schedule.workers)
+    groups = stored(lambda index: cursor_examples(index, backgrounds), seeds, work / "cursors", schedule.workers)
     fit(
         network,
         drawing(list(chain.from_iterable(groups)), _varied_ribbon),
         losses,
         schedule,
-        work / "cursor.checkpoint",
+        work / f"cursor-{schedule.seed}.checkpoint",
     )
