@@ -31,7 +31,7 @@ def cached_network(model: ModelFile) -> GateNetwork:
 
 
 def _direction(axis: Array) -> tuple[float, float]:
-    """The vessel's angle, and an error that three in four simulated vessels lie within. It grows as the axis shortens."""
+    """The vessel's angle, and an error that three in four simulated vessels lie within: more for a short axis."""
     return math.degrees(math.atan2(*axis)) / 2 % 180, 5 + 30 * max(0, 1 - math.hypot(*axis))
 
 
