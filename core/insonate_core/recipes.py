@@ -38,9 +38,13 @@ RECIPES = {
     "layout": Recipe(
         lambda: LayoutNetwork(pretrained=True),
         train_layout,
-        {range(11_000): Schedule(5000, 8, 3e-3), range(11_000, 17_000): Schedule(4000, 8, 1.5e-3, seed=1)},
+        {range(11_000): Schedule(5000, 8, 3e-3), range(11_000, 19_000): Schedule(6000, 8, 1.5e-3, seed=1)},
     ),
-    "cursor": Recipe(CursorNetwork, train_cursor, {range(4000): Schedule(4000, 32, 4e-3)}),
+    "cursor": Recipe(
+        CursorNetwork,
+        train_cursor,
+        {range(4000): Schedule(4000, 32, 4e-3), range(4000, 7000): Schedule(4000, 32, 2e-3, seed=1)},
+    ),
 }
 
 

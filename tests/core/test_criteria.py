@@ -68,6 +68,12 @@ def test_only_the_umbilical_artery_keeps_a_passing_site(labels, steady, user, ex
     assert (vessel, site.outcome) == expected
 
 
+def test_a_screen_labelled_as_a_cord_insertion_has_no_passing_site():
+    site = judge_site(True, gate(), (), PULSING, True)
+    assert site.outcome is Outcome.PASS
+    assert judge_vessel(site, ScreenText(insertion=True), PULSING, None)[1].outcome is Outcome.UNKNOWN
+
+
 def test_what_can_mimic_absent_flow_is_added_to_the_alert_and_never_cancels_it():
     spectrum = Spectrum(STRIP, Side.ABOVE, diastoles=(Flow.PRESENT, Flow.ABSENT, Flow.PRESENT))
     (finding,) = find(spectrum, gate(insonation=70), wall_filter_hz=120)

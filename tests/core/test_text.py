@@ -44,6 +44,12 @@ def test_vessel_names(lines, vessel):
     assert screen_with(*lines).vessel is vessel
 
 
+@pytest.mark.parametrize("label", ["Cord Ins", "CORD INSERTION", "PCI", "Inserción", "Nabelschnuransatz"])
+def test_a_cord_insertion_is_told_from_a_cord(label):
+    assert screen_with(label).insertion
+    assert not screen_with("Cord", "Umb-PI\t1.02", "Instituto").insertion
+
+
 def test_printed_results_age_and_wall_filter():
     text = screen_with(
         "Umb-PS\t-0.42 m/s", "Umb-Pl\t1,06", "RI 0.6", "FHR 141bpm", "WMF 120 Hz", "GA(LMP)=32w4d", "Jane"

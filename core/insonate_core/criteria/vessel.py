@@ -42,5 +42,11 @@ def judge_vessel(
         reason, advice = "The screen names more than one vessel.", "Name the vessel under Edit."
         unsure = replace(site, outcome=Outcome.UNKNOWN, reason=reason, value="which vessel?", advice=advice)
         return None, unsure if site.outcome is Outcome.PASS else site
+    if text.insertion and site.outcome is Outcome.PASS:
+        reason, advice = (
+            "The screen's label names a cord insertion.",
+            "If this is a free loop, name the vessel under Edit.",
+        )
+        site = replace(site, outcome=Outcome.UNKNOWN, reason=reason, value="insertion?", advice=advice)
     on_cord = site.outcome is Outcome.PASS and not site.of_suggestion
     return text.vessel or (Vessel.UMBILICAL if on_cord else None), site

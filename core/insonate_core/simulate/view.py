@@ -150,8 +150,9 @@ def draw_cursor(
     dashed, sparse = (rng.uniform(2, 7), rng.uniform(3, 7)), (0.5, scale * rng.uniform(14, 45))
     dash, gap = pick(rng, (1e4, 0), (0.5, rng.uniform(3, 12)), dashed, dashed, sparse)
     opening = half if gated and chance(rng, 0.75) else 0
-    pen.dashes(image, np.array([gate - along * opening, line[0]]), dash, gap)
-    pen.dashes(image, np.array([gate + along * opening, line[-1]]), dash, gap)
+    if not gated or chance(rng, 0.87):  # some scanners draw the gate with no line through it
+        pen.dashes(image, np.array([gate - along * opening, line[0]]), dash, gap)
+        pen.dashes(image, np.array([gate + along * opening, line[-1]]), dash, gap)
     if gated:
         across = np.array([along[1], -along[0]]) if chance(rng, 0.8) else np.array([1, 0])
         bars = replace(pen, width=pick(rng, pen.width, pen.width, 2 if scale > 0.55 else 1))

@@ -17,6 +17,8 @@ class Word:
 class ScreenText:
     vessels: frozenset[Vessel] = frozenset()
     """Those that the screen names as measured. With more than one, it does not say which this trace is."""
+    insertion: bool = False
+    """The screen is labelled as one of the cord's ends."""
     results: Mapping[Measure, float] = field(default_factory=dict)
     wall_filter_hz: float | None = None
     gestation_days: int | None = None

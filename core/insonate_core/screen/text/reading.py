@@ -9,7 +9,7 @@ from contextlib import suppress
 from insonate_core.errors import InsonateError
 from insonate_core.gestation import parse_gestation
 from insonate_core.screen.text.findings import ScreenText, Word
-from insonate_core.screen.text.vessels import vessels_in
+from insonate_core.screen.text.vessels import names_insertion, vessels_in
 from insonate_core.terms import Measure
 
 # OCR takes a capital I for l or 1. French and Spanish screens turn PI and RI round.
@@ -95,6 +95,7 @@ def understand(words: Sequence[Word]) -> ScreenText:
     return ScreenText(
         # The name on the results outranks one elsewhere, which may be a menu's or left from the last vessel.
         vessels=vessels_in(named) or vessels_in(_headings(words, lines, named)) or vessels_in(lines),
+        insertion=names_insertion(lines),
         results=results,
         wall_filter_hz=max((float(match[1]) for match in filters if match), default=None),
         gestation_days=_gestation_days(lines),
