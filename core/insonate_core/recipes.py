@@ -33,12 +33,16 @@ RECIPES = {
     "gates": Recipe(
         lambda: GateNetwork(pretrained=True),
         train_gates,
-        {range(30_000): Schedule(13_000, 16, 2e-3), range(30_000, 42_000): Schedule(4500, 16, 1.2e-3, seed=1)},
+        {
+            range(30_000): Schedule(13_000, 16, 2e-3),
+            range(30_000, 42_000): Schedule(4500, 16, 1.2e-3, seed=1),
+            range(42_000, 74_000): Schedule(4100, 128, 2e-3, seed=2),
+        },
     ),
     "layout": Recipe(
         lambda: LayoutNetwork(pretrained=True),
         train_layout,
-        {range(11_000): Schedule(5000, 8, 3e-3), range(11_000, 19_000): Schedule(6000, 8, 1.5e-3, seed=1)},
+        {range(11_000): Schedule(5000, 8, 3e-3), range(11_000, 51_000): Schedule(2100, 48, 2e-3, seed=2)},
     ),
     "cursor": Recipe(
         CursorNetwork,

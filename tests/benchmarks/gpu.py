@@ -16,6 +16,7 @@ from insonate_core.brain.rewards import Rewards
 from insonate_core.brain.training import Method, train_on_clips, warm_up
 from insonate_core.gates import detector
 from insonate_core.gates.training import simulated_example, teach
+from insonate_core.geometry import Box
 from insonate_core.labels.model import Labels
 from insonate_core.learning.loop import Schedule
 from insonate_core.learning.weights import device_name
@@ -40,23 +41,30 @@ def scores(network, clip):
     return network.judge(network.frames.encode(clip.pixels), network.video.shrunk(clip.pixels))[0].tolist()
 
 
-def doubts(network, seen):
-    return [detector.Detection(one.image, one.layout.colour.box, network).doubt for one in seen]
+def artery_at_sites(network, screens):
+    return [
+        detector.Detection(screen.image, Box.bounding(screen.view.colour_box.outline), network)
+        .read(site.box.centre)
+        .free_artery
+        for screen in screens
+        for site in screen.view.flow.sites[:1]
+    ]
 
 
 def measure():
     """For each piece of work, its answers and its seconds."""
-    images, head = [simulate_screen(900_000 + seed).image for seed in range(40)], phantom(5)
+    screens, head = [simulate_screen(900_000 + seed) for seed in range(40)], phantom(5)
+    images = [screen.image for screen in screens]
     cuts = [sweeps.cut(head, Pose(below)) for below in np.linspace(-40, 40, 64)]
     frames = sweeps.filmed(np.random.default_rng(0), cuts, agents.FAST.size, sweeps.Look())
     clip, examples = Clip(frames, rating_of(frames)), [simulated_example(seed, ()) for seed in range(32)]
     gates, brain = detector.load_network(shipped(Task.GATES)), agents.load_network(shipped(Task.BRAIN))
-    seen, short = [one for one in map(Observation, images) if one.layout.colour], Schedule(20, 16, 1e-4, 0, None, True)
+    short = Schedule(20, 16, 1e-4, 0, None, True)
     verdicts(images[0]), scores(brain, clip)
 
     def train_gates():
         teach(gates, examples, short, None)
-        return doubts(gates, seen)
+        return artery_at_sites(gates, screens)
 
     def train_brain():
         warm_up(brain, lambda rng: frames[rng.integers(len(frames))], short, None)
@@ -66,7 +74,8 @@ def measure():
     return {
         "Verdicts on 40 screens": timed(lambda: [value for image in images for value in verdicts(image)]),
         "Scores of 64 brain frames": timed(lambda: scores(brain, clip)),
-        "The gate model's doubt after training": timed(train_gates),
+        "Chance of artery at true sites": timed(lambda: artery_at_sites(gates, screens)),
+        "The same after training": timed(train_gates),
         "Brain scores after training": timed(train_brain),
     }
 
@@ -83,5 +92,7 @@ if __name__ == "__main__":
         if isinstance(answers[0], str):
             agreement = f"{sum(np.equal(answers, expected))} of {len(answers)} the same"
         else:
-            agreement = f"{np.abs(np.subtract(answers, expected)).max():.4f} apart at most"
+            agreement = "{:.4f} apart at the median, and {:.4f} at most".format(
+                *np.percentile(np.abs(np.subtract(answers, expected)), [50, 100])
+            )
         print(f"{name}: {agreement}; {seconds:.2f} s against {cpu_seconds:.2f} s")
