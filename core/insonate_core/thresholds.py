@@ -23,7 +23,9 @@ UNSURE_BASELINE_SHARE = 0.3
 DISAGREEMENT = 0.12
 """The share by which a value may differ from the scanner's, which often measures fewer beats."""
 SURE_SITE, SURE_NOT_SITE = 0.7, 0.2
-"""The gate model's probabilities between which the site is unknown."""
+"""The gate model's probabilities from which a place is suggested, and up to which a gate may fail."""
+PASSING_SITE = 0.9
+"""The probability from which a gate passes. Between 0.7 and this, one simulated gate in five is not on the cord."""
 OTHER_FLOW_IN_CORD = 0.15
 """Of the simulated subjects that are no free loop, the share that are insertions or lie beside the bladder."""
 LEAST_SUGGESTION_OBJECTNESS = 0.25

@@ -44,7 +44,7 @@ def test_vessel_names(lines, vessel):
     assert screen_with(*lines).vessel is vessel
 
 
-@pytest.mark.parametrize("label", ["Cord Ins", "CORD INSERTION", "PCI", "Inserción", "Nabelschnuransatz"])
+@pytest.mark.parametrize("label", ["Cord Ins", "Cord lns", "CORD INSERTION", "PCI", "Inserción", "Nabelschnuransatz"])
 def test_a_cord_insertion_is_told_from_a_cord(label):
     assert screen_with(label).insertion
     assert not screen_with("Cord", "Umb-PI\t1.02", "Instituto").insertion

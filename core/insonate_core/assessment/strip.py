@@ -29,7 +29,7 @@ class StripReader:
     def spectrum(self, corrections: Corrections, text: ScreenText | None) -> Spectrum | None:
         found, words = self._found, text.axis_words if text else None
         if found and not found.sure and words and (axis := self._axis(found, words)):
-            drawn_there = abs(axis.zero - found.baseline) < 1.5
+            drawn_there = found.drawn and abs(axis.zero - found.baseline) < 1.5
             found = replace(found, baseline=found.baseline if drawn_there else axis.zero, sure=True)
         if (strip := _corrected(found, corrections, Box.of(self._image))) is None:
             return None

@@ -8,7 +8,7 @@ from insonate_core.gates.findings import Gate, Suggestion
 from insonate_core.geometry import turn_deg
 from insonate_core.spectrum.findings import Spectrum
 from insonate_core.terms import Outcome
-from insonate_core.thresholds import MOST_INSONATION_DEG, OTHER_FLOW_IN_CORD, SURE_NOT_SITE, SURE_SITE
+from insonate_core.thresholds import MOST_INSONATION_DEG, OTHER_FLOW_IN_CORD, PASSING_SITE, SURE_NOT_SITE, SURE_SITE
 
 _NO_COLOUR = Verdict(Outcome.UNKNOWN, "There is no colour flow to judge by.", "no colour flow")
 _NO_GATE = Verdict(Outcome.UNKNOWN, "No gate was found on the image.", "no gate", "Place the gate where it was.")
@@ -40,7 +40,7 @@ def judge_site(
     # Colour alone often cannot tell the cord's vessels apart, but a pulsing spectrum from this gate can.
     pulses = bool(spectrum and (spectrum.diastoles or spectrum.waveforms) and not gate.moved)
     on_artery = reading.free_artery + reading.free_vein * pulses
-    if on_artery >= SURE_SITE:
+    if on_artery >= PASSING_SITE:
         return Verdict(Outcome.PASS, "The gate is on an artery in a free loop of cord.", "free loop")
     if on_artery <= SURE_NOT_SITE:
         if reading.nothing >= SURE_SITE and not pulses:

@@ -73,7 +73,8 @@ def find_layout(image: Image, declared: StripRegion | None = None) -> Layout:
         layout = replace(layout, colour=colour, beam=find_beam(sides, cursor, inside, grid.step))
     if not layout.is_doppler:
         return layout
-    for ends in chain([cursor.ends] if cursor else [], _through_gate(maps[Part.GATE], grid, layout, sector)):
+    by_line, by_gate = [cursor.ends] if cursor else [], _through_gate(maps[Part.GATE], grid, layout, sector)
+    for ends in chain(by_line, by_gate) if cursor and cursor.drawn else chain(by_gate, by_line):
         likelihood, gate = _find_gate(image, ends)
         if likelihood >= 0.5 and layout.image and layout.image.contains(gate):
             return replace(layout, cursor=ends, gate=gate)

@@ -58,7 +58,7 @@ def _pocket(rng: Rng, anatomy: Anatomy, plane: Slice, cord_distance: Array) -> t
     """How deep each cell lies in amniotic fluid, in millimetres, and the fetal parts that crowd the cord."""
     x, y = plane.millimetres()
     mm = plane.cells_per_mm
-    away = np.minimum(cv2.distanceTransform((cord_distance > 1).astype(np.uint8), cv2.DIST_L2, 3) / mm, 200)
+    away = np.minimum(cv2.distanceTransform((cord_distance > 1).astype(np.uint8), cv2.DIST_L2, 3), 200 * mm) / mm
     # Late in pregnancy the cord is often packed between limbs and placenta, with only slivers of fluid round it.
     room, parts = log_uniform(rng, 0.5, 4) if chance(rng, 0.35) else log_uniform(rng, 4, 45), []
     depth = room * (1 + 0.4 * texture(rng, plane.grid.shape, mm * 35)) + 1 - blurred(away, min(6, mm * 2))
@@ -102,7 +102,7 @@ def b_mode(rng: Rng, anatomy: Anatomy, plane: Slice, sector: Field, backgrounds:
         )
     elif chance(rng, 0.3):  # amniotic fluid nearby, which the vessels keep out of
         clear = cv2.distanceTransform((_wall_distance(anatomy.vessels, plane, 3) > 1).astype(np.uint8), cv2.DIST_L2, 3)
-        depth = np.minimum(texture(rng, shape, mm * 45) * 18, np.minimum(clear / mm, 99) - rng.uniform(3, 12))
+        depth = np.minimum(texture(rng, shape, mm * 45) * 18, np.minimum(clear, 99 * mm) / mm - rng.uniform(3, 12))
     for part in parts[:3]:
         outside = part.distance(x, y)
         if chance(rng, 0.5):

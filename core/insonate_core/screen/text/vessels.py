@@ -21,7 +21,9 @@ _NAMES = (
 )
 _PATTERNS = [(vessel, re.compile(rf"(?<![a-z])(?:{name})(?![a-z])")) for vessel, name in _NAMES]
 _PLACE = re.compile(r"hosp|klini|clini|univ|cent(?:er|re|ro)|medic|health|\b(?:ut|ua|uv|dv) (?!arter|doppler)[a-z]{6}")
-_INSERTION = re.compile(r"(?<![a-z])(?:(?:cord|umb|abd|plac)[a-z]*[ .]*ins|pci|inser[tcz]\w*|\w*schnuransatz)(?![a-z])")
+_INSERTION = re.compile(
+    r"(?<![a-z])(?:(?:cord|umb|abd|plac)[a-z]*[ .]*[il1]ns|pci|[il1]nser[tcz]\w*|\w*schnuransatz)(?![a-z])"
+)
 
 
 def names_insertion(lines: Iterable[str]) -> bool:
