@@ -64,6 +64,12 @@ def test_absent_or_reversed_flow_is_never_called_present(flow):
     assert found.count(flow) >= 28
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_wrapped_peaks_are_not_taken_for_an_artery_with_absent_flow(seed):
+    spectrum = measured(Pulse(diastole=0.45), seed, scale_cm_s=30, room=0.62)
+    assert (spectrum.side, spectrum.end_diastolic_flow) == (Side.ABOVE, Flow.PRESENT)
+
+
 def test_with_no_room_across_the_baseline_reversal_is_not_excluded():
     (finding,) = find(measured(Pulse(diastole=0), room=0.99))
     assert "Reversed flow cannot be excluded" in finding.detail

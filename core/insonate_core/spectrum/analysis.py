@@ -40,7 +40,9 @@ class Analysis:
             self._find(traced, strip, spacing_px)
 
     def _find(self, traced: Traced, strip: Strip, spacing_px: int | None) -> None:
-        side = strip.side or max(Side, key=lambda side: pulsation(traced.halves[side].envelope))
+        # Peaks that wrap round hang from the far edge, so the gap under them must not count as their height.
+        swings = {side: pulsation(half.envelope) - half.gap for side, half in traced.halves.items()}
+        side = strip.side or max(Side, key=swings.__getitem__)
         forward, opposite = traced.halves[side], traced.halves[Side.BELOW if side is Side.ABOVE else Side.ABOVE]
         self._found = Spectrum(strip, side, flooded=traced.background > thresholds.FLOODED_BACKGROUND)
         self._velocity: Array = forward.envelope
