@@ -68,6 +68,10 @@ def test_only_the_umbilical_artery_keeps_a_passing_site(labels, steady, user, ex
     assert (vessel, site.outcome) == expected
 
 
+def test_an_unnamed_vessel_needs_a_surer_model():
+    assert judge_site(True, gate((0, 0.8, 0, 0.2)), (), PULSING, False).outcome is Outcome.UNKNOWN
+
+
 def test_a_screen_labelled_as_a_cord_insertion_has_no_passing_site():
     site = judge_site(True, gate(), (), PULSING, True)
     assert site.outcome is Outcome.PASS

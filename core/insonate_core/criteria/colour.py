@@ -40,7 +40,7 @@ def judge_site(
     # Colour alone often cannot tell the cord's vessels apart, but a pulsing spectrum from this gate can.
     pulses = bool(spectrum and (spectrum.diastoles or spectrum.waveforms) and not gate.moved)
     on_artery = reading.free_artery + reading.free_vein * pulses
-    if on_artery >= PASSING_SITE:
+    if on_artery >= (SURE_SITE if named_cord else PASSING_SITE):
         return Verdict(Outcome.PASS, "The gate is on an artery in a free loop of cord.", "free loop")
     if on_artery <= SURE_NOT_SITE:
         if reading.nothing >= SURE_SITE and not pulses:

@@ -24,6 +24,15 @@ def _steady(traced: Traced) -> bool:
     return bool(max(0.7 * high, 0.1 * half.room, 4 * traced.blind) < low and high < 0.9 * half.room)
 
 
+def _arterial_side(traced: Traced) -> Side:
+    """The side that pulses more, or that holds more signal if peaks wrap round, since their tips pulse too."""
+    halves = traced.halves
+    at_both_edges = np.all([half.envelope > 0.9 * half.room for half in halves.values()], axis=0)
+    if at_both_edges.mean() > 0.04:
+        return max(Side, key=lambda side: float(np.maximum(halves[side].brightness - traced.background, 0).sum()))
+    return max(Side, key=lambda side: pulsation(halves[side].envelope))
+
+
 class Analysis:
     """One strip, traced once, so that a user's changes to its waveforms cost nothing."""
 
@@ -40,9 +49,7 @@ class Analysis:
             self._find(traced, strip, spacing_px)
 
     def _find(self, traced: Traced, strip: Strip, spacing_px: int | None) -> None:
-        # Peaks that wrap round hang from the far edge, so the gap under them must not count as their height.
-        swings = {side: pulsation(half.envelope) - half.gap for side, half in traced.halves.items()}
-        side = strip.side or max(Side, key=swings.__getitem__)
+        side = strip.side or _arterial_side(traced)
         forward, opposite = traced.halves[side], traced.halves[Side.BELOW if side is Side.ABOVE else Side.ABOVE]
         self._found = Spectrum(strip, side, flooded=traced.background > thresholds.FLOODED_BACKGROUND)
         self._velocity: Array = forward.envelope
