@@ -149,7 +149,7 @@ class Grid:
         xs, ys = x + dx * np.arange(self.columns), y + dy * np.arange(self.rows)
         return xs[None].astype(np.float32), ys[:, None].astype(np.float32)
 
-    def sample(self, image: Image) -> Image:
+    def sample(self, image: Image, *, roughly: bool = False) -> Image:
         """The image on this grid; black where the box overruns it."""
         box = self.box.rounded()
         inside = box.within(Box.of(image))
@@ -159,7 +159,7 @@ class Grid:
         if inside != box:
             left, top, right, bottom = (int(abs(a - b)) for a, b in zip(inside, box, strict=True))
             patch = cv2.copyMakeBorder(patch, top, bottom, left, right, cv2.BORDER_CONSTANT)
-        return resized(patch, self.columns, self.rows)
+        return (roughly_resized if roughly else resized)(patch, self.columns, self.rows)
 
 
 def resized(image: Array, width: float, height: float) -> Array:
@@ -167,3 +167,10 @@ def resized(image: Array, width: float, height: float) -> Array:
     size = max(1, round(width)), max(1, round(height))
     shrinks = size[0] < image.shape[1] or size[1] < image.shape[0]
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
+
+
+def roughly_resized(image: Array, width: int, height: int) -> Array:
+    """Several times quicker on large frames, by halving first. An odd side may shift its far edge by a pixel."""
+    while image.shape[1] >= 2 * width and image.shape[0] >= 2 * height:
+        image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return resized(image, width, height)

@@ -95,6 +95,14 @@ def test_a_strip_that_is_being_rewritten_raises_no_false_alarm(guide):
     assert not any(watch(guide, wiped, start, start + 0.3).findings for start in np.arange(0, 6, 0.4))
 
 
+def test_one_odd_frame_raises_no_alarm_although_its_spectrum_is_kept_for_a_while(guide):
+    usual, odd = Scanner(Controls()), Scanner(Controls(fetus=Fetus.ABSENT_FLOW))
+    steps = [guide.step(Captured((usual if step else odd).frame(step / 16), step / 16)) for step in range(10)]
+    assert steps[5].doppler.findings
+    assert not steps[-1].doppler.findings
+    assert not any(guidance.findings for guidance in steps)
+
+
 def test_a_played_file_drops_the_frames_that_are_late(tmp_path):
     frames = source_named(str(write_video(tmp_path / "a.mp4", numbered_frames(250))))(threading.Event())
     first = number_on(next(frames))

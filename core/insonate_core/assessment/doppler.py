@@ -1,6 +1,7 @@
 """Assessing one frame of Doppler."""
 
 import math
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 
@@ -47,6 +48,14 @@ class Observation:
     @classmethod
     def of(cls, scan: Scan, index: int, models: Models | None = None) -> Observation:
         return cls(scan.frame(index), models, scan.strip_region, m_mode=scan.m_mode)
+
+    def followed_by(self, image: Image) -> Observation:
+        """A frame a moment later, cheaply: its flow is read anew, but it keeps this one's layout and spectrum."""
+        later = copy(self)
+        later.image = image
+        for name in ("detection", "quality", "text"):
+            vars(later).pop(name, None)
+        return later
 
     @property
     def size(self) -> tuple[int, int]:

@@ -49,7 +49,7 @@ def prepared(image: Image, area: Box, size: tuple[int, int]) -> Array:
     """The area in grey, fitted into `size` with its shape kept. The brightest channel undoes a tint."""
     scale = max(area.width / size[0], area.height / size[1])
     grid = Grid(area.rounded(), max(1, round(area.width / scale)), max(1, round(area.height / scale)))
-    red, green, blue = cv2.split(grid.sample(image))
+    red, green, blue = cv2.split(grid.sample(image, roughly=True))
     left, top = (size[0] - grid.columns) // 2, (size[1] - grid.rows) // 2
     bottom, right = size[1] - grid.rows - top, size[0] - grid.columns - left
     return cv2.copyMakeBorder(cv2.max(cv2.max(red, green), blue), top, bottom, left, right, cv2.BORDER_CONSTANT)

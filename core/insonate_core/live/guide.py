@@ -28,7 +28,9 @@ from insonate_core.scans import Still
 from insonate_core.scans.writing import write_clip
 
 RECENT_S, _MOST_RECENT_BYTES = 5, 400_000_000
-_FINDING_HOLDS_S, _FINDING_STAYS_S = 0.4, 8
+_LAYOUT_EVERY_S = 0.4
+_HOLDS_S = _LAYOUT_EVERY_S  # so a new mode, hint or finding shows only once two layouts agree on it
+_FINDING_STAYS_S = 8
 _LONGEST_STEP_S = 1  # a longer gap is a break in the picture, and no Doppler time
 
 
@@ -37,22 +39,21 @@ class Guide:
 
     def __init__(self, models: Models | None = None) -> None:
         self._models, self.reader, self._tracker, self._pulsation = models or Models(), Reader(), Tracker(), Pulsation()
-        self._mode, self._hint = Steady[Mode | None](None, 0.3), Steady("Hold still.", 0.4)
-        self._alarm = Steady[tuple[str, ...]]((), _FINDING_HOLDS_S)
+        self._mode, self._hint = Steady[Mode | None](None, _HOLDS_S), Steady("Hold still.", _HOLDS_S)
+        self._alarm = Steady[tuple[str, ...]]((), _HOLDS_S)
         self._findings: dict[str, tuple[float, Finding]] = {}
         self._recent: deque[tuple[Captured, tuple[float, ...]]] = deque()
         self._moved: tuple[float, Array] | None = None
         self._observation: Observation | None = None
         self._last_s: float | None = None
-        self._was_frozen, self.doppler_s = False, 0.0
+        self._was_frozen, self.doppler_s, self._layout_due_s = False, 0.0, 0.0
 
     def step(self, captured: Captured) -> Guidance:
         image, now = captured.image, captured.time_s
         elapsed_s, self._last_s = min(now - (now if self._last_s is None else self._last_s), _LONGEST_STEP_S), now
         frozen = self._is_frozen(captured)
-        if not (frozen and self._was_frozen and self._observation):
-            self._observation = Observation(image, self._models)
-        observation, layout = self._observation, self._observation.layout
+        observation = self._observation = self._observe(captured, frozen)
+        layout = observation.layout
         seen = Mode.SPECTRUM if layout.strip else Mode.COLOUR if layout.colour else Mode.B_MODE
         before, mode = self._mode.value, self._mode.update(seen, now) or seen
         if mode is not before:
@@ -75,6 +76,16 @@ class Guide:
             self._remember(captured, rank)
         self._was_frozen, findings = frozen, self._lasting_findings(frame, now)
         return Guidance(now, mode, frozen, self._hint.update(hint, now), findings, self.doppler_s, frame, plane)
+
+    def _observe(self, captured: Captured, frozen: bool) -> Observation:
+        """The cord moves from frame to frame, but the screen's layout seldom does, so it is found less often."""
+        last, image = self._observation, captured.image
+        if last and frozen and self._was_frozen:
+            return last
+        if last and not frozen and image.shape == last.image.shape and captured.time_s < self._layout_due_s:
+            return last.followed_by(image)
+        self._layout_due_s = captured.time_s + _LAYOUT_EVERY_S
+        return Observation(image, self._models)
 
     def _is_frozen(self, captured: Captured) -> bool:
         """Against the last frame that differed, so that slow movement adds up. A clock or a pointer may still move."""

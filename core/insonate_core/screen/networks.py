@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torchvision.ops import Conv2dNormActivation
 
-from insonate_core.geometry import Array, Box, Grid, Image, Segment, resized
+from insonate_core.geometry import Array, Box, Grid, Image, Segment, resized, roughly_resized
 from insonate_core.learning.trunk import Trunk
 
 INPUT_WIDTH, INPUT_HEIGHT = 416, 320
@@ -33,9 +33,7 @@ def map_grid(frame: Box) -> Grid:
 
 def shrunk(image: Image) -> Image:
     """The frame as the layout network takes it. Stretching does no harm, as the maps are stretched back."""
-    while image.shape[1] >= 2 * INPUT_WIDTH and image.shape[0] >= 2 * INPUT_HEIGHT:  # halving is the quick case
-        image = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return resized(image, INPUT_WIDTH, INPUT_HEIGHT)
+    return roughly_resized(image, INPUT_WIDTH, INPUT_HEIGHT)
 
 
 class LayoutNetwork(nn.Module):
