@@ -12,7 +12,7 @@ from insonate_core.thresholds import MOST_SUGGESTIONS
 
 _SMOOTHING_S, _MEMORY_S = 0.3, 0.35
 _APPEARS, _VANISHES = 0.55, 0.15
-_TAKES_OVER = 1.3
+_TAKES_OVER = 1.6
 """How much better another suggestion must be to become the best."""
 
 
@@ -54,8 +54,9 @@ class Tracker:
         self._tracks += [_Track(new, fade) for new in unmatched]
 
         def merit(track: _Track) -> float:
-            favour = _TAKES_OVER if track is self._best else track.presence
-            return track.smoothed.merit * arterial(track.smoothed.box.centre) * favour
+            beats = arterial(track.smoothed.box.centre)
+            # The best keeps its place unless its flow is plainly steady: arteries do not all beat alike in colour.
+            return track.smoothed.merit * (_TAKES_OVER * (beats > 0) if track is self._best else track.presence * beats)
 
         ranked = sorted((track for track in self._tracks if track.shown and merit(track) > 0), key=merit, reverse=True)
         self._best = ranked[0] if ranked else None

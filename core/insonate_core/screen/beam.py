@@ -10,6 +10,7 @@ from insonate_core.screen.lines import Line
 
 _PARALLEL_DEG = 1.2
 _AGREEMENT_DEG = 1.5
+_MOST_DOUBT_DEG = 7
 
 
 def find_beam(sides: list[Line], cursor: Line | None, inside: Array, cell_px: float) -> Beam | None:
@@ -17,21 +18,31 @@ def find_beam(sides: list[Line], cursor: Line | None, inside: Array, cell_px: fl
     drawn = [side for side in sides if side.drawn]
     if cursor and len(inside) and np.abs((inside - cursor.middle) @ unit(cursor.angle_deg + 90)).min() > 2 * cell_px:
         cursor = None  # a line that misses the box is more often a gain curve or a ruler
-    if cursor and len(sides) == 2 and _fits(beam := through([*sides, cursor]), [*sides, cursor]):
+    if (
+        cursor
+        and len(sides) == 2
+        and len(drawn) + cursor.drawn >= 2
+        and _fits(beam := through([*sides, cursor]), [*sides, cursor])
+    ):
         return beam
     cursors = [cursor] if cursor and cursor.drawn else []
-    pairs = sorted(combinations(drawn + cursors, 2), key=lambda pair: sum(line.error_deg for line in pair))
+    pairs = sorted(combinations(drawn + cursors, 2), key=lambda pair: sum(map(_doubt, pair)))
     if len(drawn) == 2 and isinstance(through(drawn), ParallelBeam):  # a linear probe may steer its cursor apart
         pairs = [(drawn[0], drawn[1])]
-    for first, second in pairs or combinations(sides if drawn else [], 2):
+    for first, second in pairs:
         if abs(np.subtract(first.middle, second.middle) @ unit(first.angle_deg + 90)) < 4 * cell_px:
             continue
-        if max(first.error_deg, second.error_deg) > _AGREEMENT_DEG:
+        if max(_doubt(first), _doubt(second)) > _MOST_DOUBT_DEG:
             continue
         beam = through([first, second])
         if len(drawn) == 2 if isinstance(beam, ParallelBeam) else _has_arc(beam, inside, cell_px):
             return beam
     return None
+
+
+def _doubt(line: Line) -> float:
+    """A faint line may be a streak of speckle, however long it is."""
+    return line.error_deg + 30 / line.contrast
 
 
 def through(lines: list[Line]) -> Beam:

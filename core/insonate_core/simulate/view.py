@@ -69,6 +69,9 @@ def draw_view(
 ) -> View:
     # Each part has its own stream, so that the frames of a clip differ only by what the moment changes.
     anatomy_rng, tissue_rng, flow_rng, style_rng = rng.spawn(4)
+    seen = Box.bounding(colour_box.outline).within(area)
+    if min(seen.width, seen.height) < 4:  # it lies in a part of the sector that the screen cuts off
+        colour_box = sector
     moment, bounds = moment or Moment(), Box.bounding(colour_box.outline)
     if isinstance(subject, Scene):
         width_mm, anatomy = subject.width_mm, subject.anatomy
