@@ -32,8 +32,8 @@ LEAST_SUGGESTION_OBJECTNESS = 0.25
 MOST_SUGGESTIONS = 5
 CUT_ACROSS_AXIS_LENGTH = 0.35
 """The gate model's axis is shorter than this where the vessel has no direction in the plane."""
-SURE_AXIS_LENGTH = 0.6
-"""Every suggestion after the first needs an axis this long."""
+SURE_AXIS_LENGTH, SURE_OBJECTNESS = 0.6, 0.4
+"""What every suggestion after the first needs."""
 
 # Brain video.
 QUALIFIED_SCORE = 0.5

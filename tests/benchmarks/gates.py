@@ -22,7 +22,7 @@ def main():
     options = parser.parse_args()
     backgrounds, models = sorted(options.backgrounds.glob("*.jpg")), Models.open(options.model)
     on_artery, errors, matches = [], [], []
-    for seed in range(800_000, 800_000 + options.count):
+    for seed in range(840_000, 840_000 + options.count):
         screen = simulate_screen(seed, backgrounds=backgrounds)
         frame, flow = Observation(screen.image, models).judge(Labels(), 0, None), screen.view.flow
         shown = frame.suggestions if frame else ()

@@ -70,10 +70,11 @@ class Detection:
         kept: list[Suggestion] = []
         for index in np.argsort(-artery * clear):
             box = Box(*map(float, corners[index]))
-            sure = artery[index] >= thresholds.SURE_SITE and clear[index] >= thresholds.LEAST_SUGGESTION_OBJECTNESS
-            # A doubtful direction is better than no suggestion, but no use beside a better one.
-            least = thresholds.SURE_AXIS_LENGTH if kept else thresholds.CUT_ACROSS_AXIS_LENGTH
-            directed = math.hypot(*axes[index]) >= least
+            # A doubtful suggestion is better than none, but no use beside a better one.
+            faintest = thresholds.SURE_OBJECTNESS if kept else thresholds.LEAST_SUGGESTION_OBJECTNESS
+            shortest = thresholds.SURE_AXIS_LENGTH if kept else thresholds.CUT_ACROSS_AXIS_LENGTH
+            sure = artery[index] >= thresholds.SURE_SITE and clear[index] >= faintest
+            directed = math.hypot(*axes[index]) >= shortest
             if sure and directed and all(math.dist(box.centre, s.box.centre) > _APART * s.box.width for s in kept):
                 kept.append(Suggestion(box, *_direction(axes[index]), float(artery[index] * clear[index]) ** 0.5))
         return tuple(kept[: thresholds.MOST_SUGGESTIONS])
