@@ -70,7 +70,8 @@ def _has_arc(beam: FanBeam, inside: Array, cell_px: float) -> bool:
     if len(inside) < 20:
         return False
     offsets = inside - beam.origin
-    depth, bearing = np.linalg.norm(offsets, axis=1), np.arctan2(offsets[:, 0], np.abs(offsets[:, 1]))
+    across, down = offsets[:, 0], np.abs(offsets[:, 1])
+    depth, bearing = np.hypot(across, down), np.arctan2(across, down)
     wedges = np.array_split(depth[bearing.argsort()], 7)[1:-1]
     allowed = 1.5 * cell_px + 0.02 * math.sqrt(len(inside)) * cell_px
     return any(np.std([edge(wedge) for wedge in wedges]) < allowed for edge in (np.min, np.max))

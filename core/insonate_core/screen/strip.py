@@ -60,7 +60,8 @@ def _snapped(image: Image, box: Box, rough: float, cell_px: float) -> float | No
     rows = np.arange(round(rough) - reach - flank, round(rough) + reach + flank + 1)
     band = image[rows.clip(0, len(image) - 1), box.slices[1]][:, ::3].astype(np.float32)
     profile, middle = np.median(band, axis=1), slice(flank, -flank)
-    ridge = np.minimum(profile[middle] - profile[: -2 * flank], profile[middle] - profile[2 * flank :]).max(axis=1)
+    above, below = profile[middle] - profile[: -2 * flank], profile[middle] - profile[2 * flank :]
+    ridge = np.minimum(above, below).max(axis=1)
     if ridge.max() < 8:
         return None
     return float(np.average(rows[middle], weights=np.maximum(ridge - ridge.max() / 2, 0)))

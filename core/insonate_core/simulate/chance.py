@@ -41,4 +41,4 @@ def blurred(values: Array, across: float, down: float | None = None) -> Array:
 
 def ramp(values: Array) -> Array:
     """0 below -0.5, 1 above 0.5, and linear between."""
-    return np.clip(values + 0.5, 0, 1)
+    return np.asarray(np.clip(values + 0.5, 0, 1))

@@ -146,7 +146,8 @@ def paint_flow(patch: Image, echo: Array, shown: Array, settings: ColourSettings
     cover = (ramp((power - 1) * 1.6) if settings.blended else power > 1) * shown
     where = cover > 0
     strength = np.clip(np.log(np.maximum(power, 1)) / -math.log(settings.threshold), 0, 1)
-    level = strength[where] if settings.flow_map.power else np.arctan2(sin[where], cos[where]) / (2 * np.pi) + 0.5
+    phase = np.arctan2(sin[where], cos[where])
+    level = strength[where] if settings.flow_map.power else phase / (2 * np.pi) + 0.5
     colour = settings.flow_map.table[(level * 255).astype(np.uint8)].astype(np.float32)
     if settings.solid:
         relief = blurred(np.sqrt(strength * np.hypot(cos, sin) / (power * settings.threshold + 1e-3)), px_per_mm * 0.45)

@@ -69,10 +69,11 @@ def phantom(seed: int) -> Head:
     z, y, x = (z[:, None, None] + 10) / size, np.abs(y[:, None] - 6 + 0.03 * x) / size, x / (size * long)
 
     def reach(centre: tuple[float, float, float], radii: tuple[float, float, float]) -> Array:
-        return np.sqrt(sum(((at - c) / r) ** 2 for at, c, r in zip((z, y, x), centre, radii, strict=True)))
+        squares = (((at - c) / r) ** 2 for at, c, r in zip((z, y, x), centre, radii, strict=True))
+        return np.asarray(np.sqrt(sum(squares)))
 
     def blob(centre: tuple[float, float, float], radii: tuple[float, float, float]) -> Array:
-        return np.clip((1.1 - reach(centre, radii)) * 5, 0, 1)
+        return np.asarray(np.clip((1.1 - reach(centre, radii)) * 5, 0, 1))
 
     def noise(grain: tuple[int, int, int]) -> Array:
         coarse = rng.standard_normal([n // g + 1 for n, g in zip(_SHAPE, grain, strict=True)], np.float32)

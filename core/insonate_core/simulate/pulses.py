@@ -78,7 +78,7 @@ def _one_beat(pulse: Pulse, phase: Array, foot: float, peak: float, diastole: fl
     falling -= pulse.notch * peak * np.exp(-(((phase - 0.42) / 0.05) ** 2))
     if diastole < 0:
         falling += diastole * np.sin(0.6 * np.pi * np.clip((phase - until) / (1 - until), 0, 1))
-    return np.where(phase < pulse.upstroke, rising, falling)
+    return np.asarray(np.where(phase < pulse.upstroke, rising, falling))
 
 
 def velocities(rng: Rng, pulse: Pulse, seconds: float, samples: int) -> tuple[Array, list[Beat]]:

@@ -74,7 +74,8 @@ def find_rhythm(forward: Array, opposite: Array, blind: float, spacing_px: int |
         if np.percentile(late, 75) <= max(floor, steady * 1.15 + floor * 0.5):
             return Diastole(foot, 0, Flow.ABSENT, hidden=steady > floor)
         dip = slice(max(0, foot - int(period * 0.6)), foot + 1)
-        velocity[dip] = np.where(smooth[dip] <= floor, smooth[dip] - opposite[dip], smooth[dip])
+        own, across = smooth[dip], opposite[dip]
+        velocity[dip] = np.where(own <= floor, own - across, own)
         return Diastole(foot, -float(np.percentile(late, 92)), Flow.REVERSED, hidden=False)
 
     def diastole(foot: int, index: int) -> Diastole:

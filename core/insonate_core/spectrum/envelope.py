@@ -57,12 +57,13 @@ def trace(image: Image, strip: Strip) -> Traced | None:
         return None
     swept = _swept_columns(level[clear])
     background, signal, noise = _levels(level[clear][:, swept][::2, ::2])
-    brightest = np.maximum(np.maximum(patch[..., 0], patch[..., 1]), patch[..., 2])
+    red, green, blue = cv2.split(patch)
+    brightest: Array = cv2.max(cv2.max(red, green), blue)
     # A beat that fades is traced at its own level, down to a point.
     local = cv2.blur(level[clear], (1, 4 * fineness + 1)).max(axis=0).astype(np.float32) - background
     local = ndimage.uniform_filter1d(ndimage.maximum_filter1d(local, grid.columns // 40), grid.columns // 20)
     threshold = background + _EDGE_LEVEL * (signal - background) * np.clip(
-        local / max(np.median(local[swept]), 1), 0.6, 1
+        local / max(float(np.median(local[swept])), 1), 0.6, 1
     )
     halves = {}
     for side, own in outwards.items():
@@ -73,7 +74,9 @@ def trace(image: Image, strip: Strip) -> Traced | None:
         envelope[: swept.start] = envelope[swept.start]
         gap = np.percentile((level[own] > threshold).argmax(axis=0)[reach > 0], 20) if reach.any() else 0
         halves[side] = Half(envelope[: swept.stop], float(room), brightest[own] / np.float32(255), float(gap))
-    haze = np.median(brightest[clear][:, swept][level[clear][:, swept] <= background + noise][::5])
+    quiet = level[clear][:, swept] <= background + noise
+    behind = brightest[clear][:, swept][quiet]
+    haze = np.median(behind[::5])
     return Traced(grid, halves, blind, float(haze) / 255, (signal - background) / max(noise, 1.5))
 
 
@@ -123,7 +126,9 @@ def _reach(lit: Array, rows: int, fineness: int) -> Array:
     rooted[0] = False
     gain = np.cumsum(np.where(rooted, 1, -0.6).astype(np.float32)[pieces] + _window_credit(lit), axis=0)
     last = gain.argmax(axis=0)
-    reach = np.where(rooted[pieces[last, np.arange(lit.shape[1])]] & (gain.max(axis=0) > 0), last + 1, 0)
+    ends_in = pieces[last, np.arange(lit.shape[1])]
+    found = rooted[ends_in] & (gain.max(axis=0) > 0)
+    reach = np.where(found, last + 1, 0)
     return ndimage.median_filter(reach.astype(np.float32), 2 * fineness + 1, mode="nearest")
 
 

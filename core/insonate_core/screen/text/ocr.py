@@ -1,11 +1,11 @@
 """Finding and reading words, with the models that RapidOCR ships."""
 
+import math
 import os
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-import numpy as np
 import torch
 
 from insonate_core.geometry import Box, Image, resized
@@ -52,7 +52,7 @@ def read_words(image: Image, near: Box, least_score: float = 0.6) -> list[Word]:
     found = _engine()(resized(image, width * scale, height * scale), use_det=True, use_rec=False).boxes
     boxes = [] if found is None else [Box.bounding(corners / scale).within(Box.of(image)) for corners in found]
     boxes = [box for box in boxes if 4 <= box.height < box.width * 2]
-    boxes = sorted(boxes, key=lambda box: np.hypot(*np.subtract(box.centre, near.centre)))[:_MOST_WORDS]
+    boxes = sorted(boxes, key=lambda box: math.dist(box.centre, near.centre))[:_MOST_WORDS]
     if not boxes:
         return []
     read = _engine().recognize_txt([image[box.slices] for box in boxes])
