@@ -17,7 +17,7 @@ from insonate_core.scans import open_scan
 from insonate_core.screen.finder import find_layout
 from insonate_core.simulate import sweeps
 from insonate_core.simulate.heads import Head, Pose
-from insonate_core.terms import Outcome, Quality
+from insonate_core.terms import Exam, Outcome, Quality
 
 
 def truths(folder):
@@ -65,8 +65,9 @@ def test_an_encoding_that_cannot_be_decoded_is_refused_by_name(shared):
 
 
 def test_fetal_b_mode_stills_are_not_doppler(shared):
-    paths = sorted((shared / "data" / "planes-test").glob("*.jpg"))[:500]
-    assert [path.name for path in paths if find_layout(cv2.imread(path)).is_doppler] == []
+    paths = sorted((shared / "data" / "planes-test").glob("*.jpg"))
+    doppler_saved_in_grey = "Patient01676_Plane1_14_of_14.jpg"  # it shows a colour box, flow and a cursor
+    assert [path.name for path in paths if find_layout(cv2.imread(path)).is_doppler] == [doppler_saved_in_grey]
 
 
 def test_clips_of_other_anatomy_never_pass(shared, tmp_path):
@@ -78,7 +79,7 @@ def test_clips_of_other_anatomy_never_pass(shared, tmp_path):
         still = sweeps.Frame(cv2.imread(folder / name, cv2.IMREAD_GRAYSCALE), Quality.UNQUALIFIED)
         frames = sweeps.filmed(np.random.default_rng(0), [still] * 8, (400, 300), sweeps.Look())
         path = write_video(tmp_path / "a.mp4", (frame.pixels for frame in frames))
-        assert assess(path).brain.verdict.outcome is not Outcome.PASS, name
+        assert assess(path, exam=Exam.BRAIN).brain.verdict.outcome is not Outcome.PASS, name
 
 
 def test_a_blurred_good_plane_outscores_a_sharpened_bad_one(shared):
