@@ -63,7 +63,7 @@ def main(folder):
     for path in paths[::10]:
         shutil.copyfile(still, path)
     window, session = opened(paths[:1])
-    for number, path in enumerate(paths, 1):
+    for number, path in enumerate(paths[1:], 2):
         session.open([path])
         wait(until=lambda p=path: session.current.path == p and session.shown and not session.current.stale)
         if number in (100, 500, 1000):
