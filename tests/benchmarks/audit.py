@@ -14,11 +14,11 @@ from insonate_core.simulate.screens import Mode, simulate_screen
 
 
 def archive(folder, files):
-    """Of each 200: one duplex screen, ten B-mode stills, ten damaged pictures, and the rest no scans."""
+    """Of each 100: two duplex screens, twenty B-mode stills, five damaged pictures, and the rest no scans."""
     for number in range(files):
         (path := folder / f"{number // 100}" / f"{number}.png").parent.mkdir(parents=True, exist_ok=True)
-        if number % 200 == 0 or number % 20 == 1:
-            mode = Mode.B_MODE if number % 20 else Mode.DUPLEX
+        if number % 50 == 0 or number % 5 == 1:
+            mode = Mode.B_MODE if number % 5 else Mode.DUPLEX
             PIL.Image.fromarray(simulate_screen(number, mode=mode, width=640).image).save(path, compress_level=1)
         elif number % 20 == 2:
             path.write_bytes(b"\x89PNG")

@@ -124,17 +124,22 @@ def fine_tuning():
 
 
 def launches(scan):
-    qt = seconds(lambda _: python("-c", "import PySide6.QtWidgets, pyqtgraph"), [0, 1])
-    models = seconds(lambda _: python("-c", "import torch, torchvision, timm"), [0, 1])
-    start, printed = python("-c", LAUNCH, scan)
-    shown, judged = (float(line) - start for line in printed.split())
+    def one_round():
+        qt, models, command = (
+            seconds(lambda arguments: python(*arguments), [arguments], warm=False)
+            for arguments in (
+                ("-c", "import PySide6.QtWidgets, pyqtgraph"),
+                ("-c", "import torch, torchvision, timm"),
+                ("-m", "insonate_app", "assess", scan),
+            )
+        )
+        start, printed = python("-c", LAUNCH, scan)
+        return qt, models, command, *(float(line) - start for line in printed.split())
+
+    qt, models, command, shown, judged = np.median([one_round() for _ in range(5)], axis=0)
     report("Launch to the window, to importing Qt", shown, qt)
     report("Launch to the first verdict, to importing torch", judged, models)
-    report(
-        "insonate assess, one screen, to importing torch",
-        seconds(lambda s: python("-m", "insonate_app", "assess", s), [scan]),
-        models,
-    )
+    report("insonate assess, one screen, to importing torch", command, models)
 
 
 if __name__ == "__main__":
