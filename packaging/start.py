@@ -7,6 +7,6 @@ import sys
 from insonate_app.cli import main
 
 if __name__ == "__main__":
-    multiprocessing.freeze_support()  # an audit's workers are this program too
     logging.getLogger("torch.utils.flop_counter").disabled = True  # it misses triton, which only compiling needs
+    multiprocessing.freeze_support()  # an audit's workers are this program too
     sys.exit(main())
