@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 # Before torch loads. By default its threads spin while they wait, which is 30 times slower if one core of two is busy.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # before onnxruntime loads
 
 __all__ = ["Assessment", "Corrections", "InsonateError", "Labels", "Models", "UnreadableScan", "as_record", "assess"]
 

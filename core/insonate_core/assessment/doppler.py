@@ -19,6 +19,7 @@ from insonate_core.labels.model import Corrections, Labels, Origin, Site
 from insonate_core.models import Models, Task
 from insonate_core.scans import Scan, StripRegion
 from insonate_core.screen.finder import find_layout
+from insonate_core.screen.layout import Layout
 from insonate_core.screen.text.findings import ScreenText
 from insonate_core.screen.text.ocr import read_text
 from insonate_core.spectrum.centiles import Centile
@@ -32,10 +33,16 @@ class Observation:
     """What the networks see in a frame. It is kept, so that a correction recomputes only what depends on it."""
 
     def __init__(
-        self, image: Image, models: Models | None = None, declared: StripRegion | None = None, *, m_mode: bool = False
+        self,
+        image: Image,
+        models: Models | None = None,
+        declared: StripRegion | None = None,
+        *,
+        m_mode: bool = False,
+        layout: Layout | None = None,
     ) -> None:
         self.image, self._models = image, models or Models()
-        self.layout = find_layout(image, declared)
+        self.layout = layout or find_layout(image, declared)
         if m_mode:
             self.layout = replace(self.layout, strip=None)
         if self._models.paper_recipes and self.layout.image:

@@ -11,7 +11,8 @@ from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 from insonate_core.geometry import Array
-from insonate_core.learning.trunk import as_input, ease_training, for_running
+from insonate_core.learning.running import for_running
+from insonate_core.learning.trunk import as_input, ease_training
 from insonate_core.learning.weights import load_weights
 from insonate_core.models import ModelFile
 from insonate_core.terms import Plane

@@ -12,7 +12,8 @@ from insonate_core.gates.crop import crop_round
 from insonate_core.gates.findings import Reading, Suggestion
 from insonate_core.gates.model import PRESETS, GateNetwork
 from insonate_core.geometry import Array, Box, Grid, Image, Point
-from insonate_core.learning.trunk import as_input, for_running
+from insonate_core.learning.running import for_running
+from insonate_core.learning.trunk import as_input
 from insonate_core.learning.weights import best_device, load_weights, within_memory
 from insonate_core.models import ModelFile
 from insonate_core.terms import Under

@@ -7,18 +7,17 @@ import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.ops import Conv2dNormActivation
 
 from insonate_core.geometry import Array
-from insonate_core.learning.weights import best_device, placed
+from insonate_core.learning.weights import best_device
 
 STRIDE = 4
 _NAME = "mobilenetv4_conv_small.e2400_r224_in1k"
 _STAGE_CHANNELS = (32, 64, 96, 128)
 
 
-class _FullPrecision(nn.Module):
+class FullPrecision(nn.Module):
     def __init__(self, layer: nn.Module) -> None:
         super().__init__()
         self.layer = layer
@@ -38,20 +37,7 @@ def ease_training(network: nn.Module) -> None:
         if isinstance(layer, nn.Conv2d) and layer.groups > 1:
             layer.requires_grad_(layer.kernel_size == (3, 3) or best_device().type != "cpu")
             if layer.stride != (1, 1):
-                network.set_submodule(name, _FullPrecision(layer))
-
-
-def for_running[N: nn.Module](network: N) -> N:
-    """The same answers, sooner: each batch normalisation is folded into its convolution. It can no longer train."""
-    for name, layer in list(network.named_modules()):
-        if isinstance(layer, _FullPrecision):
-            network.set_submodule(name, layer.layer)
-    for parent in list(network.modules()):
-        for (first, convolution), (second, norm) in pairwise(list(parent.named_children())):
-            if isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
-                parent.set_submodule(first, fuse_conv_bn_eval(convolution, norm))
-                parent.set_submodule(second, getattr(norm, "act", nn.Identity()))  # timm's include the activation
-    return placed(network).requires_grad_(False)
+                network.set_submodule(name, FullPrecision(layer))
 
 
 class Trunk(nn.Module):

@@ -10,7 +10,8 @@ import numpy as np
 import torch
 
 from insonate_core.geometry import Array, Box, Grid, Image, Point, Segment, point_of, unit
-from insonate_core.learning.trunk import as_input, for_running
+from insonate_core.learning.running import for_running
+from insonate_core.learning.trunk import as_input
 from insonate_core.learning.weights import best_device, load_weights, within_memory
 from insonate_core.scans import StripRegion
 from insonate_core.screen.beam import find_beam

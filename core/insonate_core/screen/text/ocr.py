@@ -1,7 +1,6 @@
 """Finding and reading words, with the models that RapidOCR ships."""
 
 import math
-import os
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -19,7 +18,6 @@ _MOST_WORDS = 120  # a scanner shows half as many; a page of prose round a figur
 
 @cache
 def _engine() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR
 
     models = files("rapidocr") / "models"
