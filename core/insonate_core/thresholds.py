@@ -16,6 +16,8 @@ FEWEST_CLEAR_BEATS = 3
 FLOODED_BACKGROUND = 0.24
 STEADY_SPREAD = 0.2
 """The most that peak heights, or beat lengths, may differ within a steady run, as a share of the greatest."""
+LONGEST_BEAT = 1.5
+"""Times the lower quartile of the strip's beats. A longer waveform is two beats, or holds a pause."""
 NO_FLOW_SHARE = 0.09
 """Diastolic signal under this share of the peak cannot be told from the wall's motion, and counts as absent."""
 UNSURE_BASELINE_SHARE = 0.3

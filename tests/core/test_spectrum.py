@@ -70,6 +70,15 @@ def test_wrapped_peaks_are_not_taken_for_an_artery_with_absent_flow(seed):
     assert (spectrum.side, spectrum.end_diastolic_flow) == (Side.ABOVE, Flow.PRESENT)
 
 
+def test_two_beats_run_together_count_in_neither_the_means_nor_the_rate():
+    analysis = analysed()[0]
+    beats = analysis.spectrum().waveforms
+    merged = analysis.spectrum(added=[(beats[1].outline[0, 0], beats[2].outline[-1, 0])])
+    assert len(merged.waveforms) == len(beats) - 1
+    assert merged.measured == (beats[0], *beats[3:])
+    assert replace(merged, waveforms=merged.waveforms[:2]).beat_px == beats[0].length_px
+
+
 def test_with_no_room_across_the_baseline_reversal_is_not_excluded():
     (finding,) = find(measured(Pulse(diastole=0), room=0.99))
     assert "Reversed flow cannot be excluded" in finding.detail

@@ -7,6 +7,7 @@ from itertools import groupby
 from insonate_core.geometry import Array, Point
 from insonate_core.screen.layout import Strip
 from insonate_core.terms import Clarity, Flow, Measure, Side
+from insonate_core.thresholds import LONGEST_BEAT
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class Spectrum:
     @property
     def measured(self) -> tuple[Waveform, ...]:
         """The beats that the indices are averaged over. A clipped peak has no known height."""
-        run = max(self.clear_runs, key=len, default=())
+        single = self._single
+        run = [beat for beat in max(self.clear_runs, key=len, default=()) if beat in single]
 
         def wanted(beat: Waveform) -> bool:
             return next((counts for x, counts in reversed(self.averaged) if beat.covers(x)), beat in run)
@@ -84,7 +86,13 @@ class Spectrum:
 
     @property
     def beat_px(self) -> float | None:
-        return statistics.median(waveform.length_px for waveform in self.waveforms) if self.waveforms else None
+        return statistics.median(waveform.length_px for waveform in self._single) if self.waveforms else None
+
+    @property
+    def _single(self) -> list[Waveform]:
+        """Breathing can sink a beat into the one before it, and the two then pass for one long waveform."""
+        lengths = sorted(waveform.length_px for waveform in self.waveforms)
+        return [beat for beat in self.waveforms if beat.length_px <= LONGEST_BEAT * lengths[len(lengths) // 4]]
 
     def of_beat(self, beat: Waveform) -> dict[Measure, float]:
         """What can be measured on one beat. Velocities are in cm/s, and positive on the artery's side."""
