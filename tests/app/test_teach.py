@@ -1,12 +1,12 @@
 import csv
 import io
 
-import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from driver import LEFT
+from insonate_app.drawing.pictures import as_array
 from insonate_app.window.teach.presentation import Presentation
 from insonate_core.labels.model import Labels
 from insonate_core.labels.store import LabelFile
@@ -114,7 +114,7 @@ def test_the_presentation_masks_names_and_reveals_one_criterion_at_a_time(launch
     user.press("F5")
     view = user.window.findChild(Presentation)
     assert view.isFullScreen()
-    assert not np.frombuffer(view.viewer.picture.constBits(), np.uint8)[: 25 * 1136 * 3].any()
+    assert not as_array(view.viewer.picture)[:25].any()
     for count in range(6):
         assert [":" in row.text() for row in view.rows.values()] == [True] * count + [False] * (5 - count)
         QTest.keyClick(view, Key.Key_Right)

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import qtawesome
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
@@ -90,8 +90,11 @@ class MainWindow(QMainWindow):
         self.panel.pointed.connect(self.canvas.highlight)
         self.panel.overrule_wanted.connect(self.edits.overrule)
         self._loading = Lane(self)
-        self._loading.run(workers.load, lambda name: self.device.setText(f"Running on: {name}"), self.device.setText)
+        QTimer.singleShot(0, self, self._load)  # importing torch would slow the window's first showing
         self._refresh()
+
+    def _load(self) -> None:
+        self._loading.run(workers.load, lambda name: self.device.setText(f"Running on: {name}"), self.device.setText)
 
     def _build_menus(self) -> None:
         for title, items in commands(self).items():

@@ -4,6 +4,7 @@ from collections import deque
 
 import cv2
 import numpy as np
+import torch
 
 from insonate_core.geometry import Array, Box, Grid, Image, Point
 
@@ -38,7 +39,9 @@ class Pulsation:
             return None
         phases = 2 * np.pi * np.outer(_RATES_HZ, times - times[0])
         waves = np.vstack([np.cos(phases), np.sin(phases)]).astype(np.float32)
-        power = np.square(waves @ (values - values.mean(axis=0)) * (2 / len(times))).reshape(2, len(_RATES_HZ), -1, 2)
+        # Not `@`: NumPy's own threads would then spin on the other core between frames.
+        sums = torch.from_numpy(waves).mm(torch.from_numpy(values - values.mean(axis=0))).numpy()
+        power = np.square(sums * (2 / len(times))).reshape(2, len(_RATES_HZ), -1, 2)
         power = power.sum(axis=(0, 3))
         totals = power.sum(axis=1)
         swing = np.sqrt(power[totals.argmax()]).reshape(_CELLS, _CELLS)
