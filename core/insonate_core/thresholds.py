@@ -27,7 +27,7 @@ DISAGREEMENT = 0.12
 SURE_SITE, SURE_NOT_SITE = 0.7, 0.2
 """The gate model's probabilities from which a place is suggested, and up to which a gate may fail."""
 PASSING_SITE = 0.9
-"""A gate needs this where nothing names the vessel: from 0.7 up to it, one simulated gate in five is off the cord."""
+"""The chance of cord that an unnamed vessel needs: from 0.7 up to it, one simulated gate in five is off the cord."""
 OTHER_FLOW_IN_CORD = 0.15
 """Of the simulated subjects that are no free loop, the share that are insertions or lie beside the bladder."""
 LEAST_SUGGESTION_OBJECTNESS = 0.25

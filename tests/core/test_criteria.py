@@ -30,6 +30,8 @@ def gate(under=(0, 1, 0, 0), insonation=10, error=6):
         ((0, 0.5, 0, 0.5), PULSING, True, PASS),
         ((0, 0.01, 0, 0.99), PULSING, True, FAIL),
         ((0, 0.1, 0.9, 0), None, False, FAIL),
+        ((0, 0.05, 0.95, 0), PULSING, False, PASS),
+        ((0, 0.05, 0.95, 0), Spectrum(STRIP, Side.ABOVE, diastoles=PULSING.diastoles, flooded=True), False, FAIL),
         ((0.9, 0.1, 0, 0), None, True, FAIL),
     ],
 )

@@ -38,9 +38,10 @@ def judge_site(
     reading = gate.reading.given_cord(OTHER_FLOW_IN_CORD) if named_cord else gate.reading
     advice = "Move to gate 1, on a free loop." if suggestions else _FIND_A_LOOP
     # Colour alone often cannot tell the cord's vessels apart, but a pulsing spectrum from this gate can.
-    pulses = bool(spectrum and (spectrum.diastoles or spectrum.waveforms) and not gate.moved)
+    # Noise from too much gain can pass for a pulse.
+    pulses = bool(spectrum and (spectrum.diastoles or spectrum.waveforms) and not (gate.moved or spectrum.flooded))
     on_artery = reading.free_artery + reading.free_vein * pulses
-    if on_artery >= (SURE_SITE if named_cord else PASSING_SITE):
+    if on_artery >= SURE_SITE and (named_cord or reading.free_artery + reading.free_vein >= PASSING_SITE):
         return Verdict(Outcome.PASS, "The gate is on an artery in a free loop of cord.", "free loop")
     if on_artery <= SURE_NOT_SITE:
         if reading.nothing >= SURE_SITE and not pulses:

@@ -1,5 +1,6 @@
 """Finding a frame's layout."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -74,24 +75,35 @@ def find_layout(image: Image, declared: StripRegion | None = None) -> Layout:
         layout = replace(layout, colour=colour, beam=find_beam(sides, cursor, inside, grid.step))
     if not layout.is_doppler:
         return layout
-    by_line, by_gate = [cursor.ends] if cursor else [], _through_gate(maps[Part.GATE], grid, layout, sector)
-    for ends in chain(by_line, by_gate) if cursor and cursor.drawn else chain(by_gate, by_line):
+    marked = (
+        declared.gate if declared and declared.gate and layout.image and layout.image.contains(declared.gate) else None
+    )
+    by_tags, by_map = (_beam_through(at, grid, layout, sector) for at in (marked, _peak(maps[Part.GATE], grid)))
+    by_line = [cursor.ends] if cursor else []
+    if marked and cursor and abs(np.subtract(marked, cursor.middle) @ unit(cursor.angle_deg + 90)) < 2 * grid.step:
+        by_tags = iter(by_line)  # the line itself, which a linear probe may steer apart from the box
+    # Tags are often wrong, so they only say where to look first.
+    for ends in chain(by_tags, *((by_line, by_map) if cursor and cursor.drawn else (by_map, by_line))):
         likelihood, gate = _find_gate(image, ends)
         if likelihood >= 0.5 and layout.image and layout.image.contains(gate):
-            return replace(layout, cursor=ends, gate=gate)
-    if declared and declared.gate and layout.image and layout.image.contains(declared.gate):
-        return replace(layout, gate=declared.gate)
-    return layout
+            borne_out = marked and math.dist(gate, marked) < 2 * grid.step  # the tags are then the more exact
+            return replace(layout, cursor=ends, gate=marked if borne_out else gate)
+    return replace(layout, gate=marked)
 
 
-def _through_gate(heat: Array, grid: Grid, layout: Layout, sector: Array) -> Iterator[Segment]:
-    """The beam through the likeliest gate, for cursors whose dots are too sparse to show as a line."""
-    if heat.max() < 0.1 or layout.beam is None:
-        return
+def _peak(heat: Array, grid: Grid) -> Point | None:
+    if heat.max() < 0.1:
+        return None
     cells = np.argwhere(heat > heat.max() / 2)
     cells = cells[np.abs(cells - np.unravel_index(heat.argmax(), heat.shape)).max(axis=1) <= 2]
-    gate = grid.to_frame(np.average(cells, axis=0, weights=heat[tuple(cells.T)])[::-1])
-    along = unit(layout.beam.angle_at(point_of(gate)))
+    return point_of(grid.to_frame(np.average(cells, axis=0, weights=heat[tuple(cells.T)])[::-1]))
+
+
+def _beam_through(gate: Point | None, grid: Grid, layout: Layout, sector: Array) -> Iterator[Segment]:
+    """Where the cursor must run, although its dots may be too sparse to show as a line."""
+    if gate is None or layout.beam is None:
+        return
+    along = unit(layout.beam.angle_at(gate))
     reach = ((sector - gate) @ along)[np.abs((sector - gate) @ [along[1], -along[0]]) < grid.step]
     if len(reach) > 8:
         yield point_of(gate + along * reach.min()), point_of(gate + along * reach.max())
