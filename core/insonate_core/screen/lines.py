@@ -88,7 +88,7 @@ def _snapped(rough: Segment, image: Image, cell_px: float, reach_cells: float) -
     offsets = np.arange(pieces.shape[1])
     shares = (np.arange(_PIECES) + 0.5)[:, None, None] / _PIECES
     columns = np.rint(offsets[:, None] * (1 - shares) + offsets * shares).astype(int)
-    mean = pieces[np.arange(_PIECES)[:, None, None], columns].mean(axis=0)
+    mean = np.mean([piece.take(own, axis=0) for piece, own in zip(pieces, columns, strict=True)], axis=0)
     contrast = np.maximum(mean[..., 0], 0) + np.hypot(mean[..., 1], mean[..., 2])
     top, bottom = np.unravel_index(cv2.GaussianBlur(contrast, (0, 0), _FINE / 2).argmax(), contrast.shape)
     if contrast[top, bottom] < _DRAWN_CONTRAST:
