@@ -1,5 +1,7 @@
 """A thread that does one job at a time, and only the latest that it was given."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -57,6 +59,8 @@ class Lane(QObject):
             call()
 
     def _work(self) -> None:
+        if sys.platform == "linux":  # where this lowers one thread and those it starts, so the window comes first
+            os.nice(10)
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._next or self.closing)
