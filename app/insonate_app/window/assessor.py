@@ -24,7 +24,7 @@ class Assessor(QObject):
 
     def __init__(self, parent: QObject, waiting: Callable[[], Iterable[Entry]]) -> None:
         super().__init__(parent)
-        self.lane, self._waiting, self.models = Lane(self), waiting, Models()
+        self.lane, self._waiting, self.models = Lane(self, yielding=True), waiting, Models()
         self.working_on: Entry | None = None
         self._ticket = 0
 

@@ -22,13 +22,14 @@ class Lane(QObject):
 
     _answered = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, *, yielding: bool = False) -> None:
+        """A `yielding` lane lets the window's thread come first when the cores are busy."""
         super().__init__(parent)
         self._changed = threading.Condition()
         self._next: tuple[Callable[[], Any], Callable[[Any], None], Callable[[str], None]] | None = None
         self._running = self.closing = False
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread = threading.Thread(target=self._work, args=(yielding,), daemon=True)
         self._thread.start()
 
     @property
@@ -58,8 +59,8 @@ class Lane(QObject):
         if not self.closing:
             call()
 
-    def _work(self) -> None:
-        if sys.platform == "linux":  # where this lowers one thread and those it starts, so the window comes first
+    def _work(self, yielding: bool) -> None:
+        if yielding and sys.platform == "linux":  # where this lowers one thread, and not the whole process
             os.nice(10)
         while True:
             with self._changed:

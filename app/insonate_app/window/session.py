@@ -74,7 +74,9 @@ class Session(QObject):
         self.history, self.saver, self.assessor = QUndoGroup(self), Saver(self), Assessor(self, self._waiting)
         self._follows_best, self._to_open, self._ages = True, list[Path](), dict[str, Labels]()
         self._decoder, self._judge = workers.Decoder(), workers.Judge()
-        self._listing, self._decoding, self._judging, self._asking, self._reading = (Lane(self) for _ in range(5))
+        self._listing, self._decoding, self._judging, self._asking, self._reading = (
+            Lane(self, yielding=True) for _ in range(5)
+        )
         self._text: tuple[int, ScreenText] | None = None
         """What was last read on the scan on view, and on which frame."""
         self.assessor.opened.connect(self._opened)
